@@ -1,15 +1,11 @@
-"""Splits text into tokens with sqlglot's Snowflake tokenizer, leaving keywords to the grammar."""
+"""Splits text into tokens, leaving keywords to the grammar."""
 
 from __future__ import annotations
 
 import enum
 import itertools
 import re
-from typing import ClassVar, NamedTuple
-
-from sqlglot import TokenType
-from sqlglot.dialects.snowflake import Snowflake
-from sqlglot.errors import TokenError
+from typing import NamedTuple
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.spans import Span
@@ -37,81 +33,91 @@ class Token(NamedTuple):
     end: int
 
 
-_LONG_SYMBOLS = ("::", ":=", "=>", "->", "->>", "||", "<=", ">=", "<>", "!=", "**", "(+)")
-
-
-class _BareTokenizer(Snowflake.Tokenizer):
-    KEYWORDS: ClassVar[dict[str, TokenType]] = dict.fromkeys(_LONG_SYMBOLS, TokenType.OPERATOR)
-    COMMANDS: ClassVar[set[TokenType]] = set()
-
-
-_DIALECT = Snowflake()
-_KINDS = {
-    TokenType.VAR: TokenKind.WORD,
-    TokenType.IDENTIFIER: TokenKind.QUOTED,
-    TokenType.STRING: TokenKind.STRING,
-    TokenType.NATIONAL_STRING: TokenKind.STRING,
-    TokenType.RAW_STRING: TokenKind.STRING,
-    TokenType.HEX_STRING: TokenKind.BINARY,
-    TokenType.NUMBER: TokenKind.NUMBER,
-}
-_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
-_WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
-_CLOUD = "(?i:s3|s3gov|s3china|s3compat|gcs|azure)://"
-_LOCATION_START = rf"(?<![\w$])(?:@|(?i:file)://|{_CLOUD})"
-# Text that is never closed runs to the end, or each later opening mark would search for a closing one again.
-_TEXT_OR_HIDDEN = re.compile(
-    r"""'(?:[^'\\]+|\\.)*'?|"[^"]*"?|\$\$.*?(?:\$\$|\Z)|(?:--|//)[^\r\n]*|/\*.*?(?:\*/|\Z)"""
-    rf"""|(?<![\w$])(?P<location>@(?:"[^"]*"|[^\s;(),"'])+|(?i:file)://[^\s;]+|{_CLOUD}[^\s;(),"']+)"""
-    r"|(?P<jinja>\{#)",
-    re.DOTALL,
+_IN_WORD = r"""[^\s()\[\]{}&^:,.\-=><%!|+;/\\*~?@\#'`"]"""
+_TOKEN = re.compile(
+    rf"""\s*(?:
+      (?P<location> (?<![\w$]) (?:
+          @ (?:"[^"]*"|[^\s;(),"'])+
+        | (?i:file):// [^\s;]+
+        | (?i:s3|s3gov|s3china|s3compat|gcs|azure):// [^\s;(),"']+
+      ))
+    | (?P<string> [Nn]?' (?P<text> [^'\\]* (?:(?:\\.|'')[^'\\]*)* ) '(?!') )
+    | (?P<binary> [Xx]'[^']*' )
+    | (?P<word> [A-Za-z_][A-Za-z0-9_$]* (?!{_IN_WORD}) )
+    | (?P<number> (?!0[Xx]) (?:(?<=\$)[0-9]+ | [0-9]+ (?:\.[0-9]*)? (?:[Ee](?:[+-]?[0-9]+)?)? ))
+    | (?P<quoted> " [^"]* (?:""[^"]*)* "(?!") )
+    | (?P<raw> \$\$ .*? \$\$ )
+    | (?P<comment> (?:--|//)[^\r\n]* | /\* .*? \*/ )
+    | (?P<unclosed> ['"] | \$\$ | /\* )
+    | (?P<symbol> ->> | -> | :: | := | => | \|\| | <= | >= | <> | != | \*\* | \(\+\) | \$ | {_IN_WORD}+ | . )
+    | \Z
+    )""",
+    re.VERBOSE | re.DOTALL,
 )
+"""A symbol is also anything that no rule of the grammar takes, such as `0x1F` or a word with an accent."""
 
-
-def _masked(source: str) -> tuple[str, dict[int, TokenKind]]:
-    """The text without what sqlglot would take for a comment, and the kind of each hidden token by its start.
-
-    Those are the `//` and `/*` in a location, and Jinja's `{#`, which sqlglot gives to every dialect.
-    """
-    hidden = {}
-
-    def mask(found: re.Match[str]) -> str:
-        if found["location"]:
-            hidden[found.start()] = TokenKind.LOCATION
-            return "z" * len(found[0])
-        if found["jinja"]:
-            hidden[found.start() + 1] = TokenKind.SYMBOL
-            return "{,"
-        return found[0]
-
-    may_have_location = ("@" in source or "://" in source) and re.search(_LOCATION_START, source)
-    if may_have_location or "{#" in source:
-        return _TEXT_OR_HIDDEN.sub(mask, source), hidden
-    return source, hidden
+# https://docs.snowflake.com/en/sql-reference/data-types-text#escape-sequences-in-single-quoted-string-constants
+_ESCAPE = re.compile(
+    r"""'' | \\ (?:
+      (?P<octal> [0-3][0-7]{0,2} | [4-7][0-7]? )
+    | x (?P<byte> [0-9a-fA-F]{2} )
+    | u (?P<high> [dD][89abAB][0-9a-fA-F]{2} ) \\u (?P<low> [dD][c-fC-F][0-9a-fA-F]{2} )
+    | u (?![dD][89a-fA-F]) (?P<unit> [0-9a-fA-F]{4} )
+    | .
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+_CONTROL_CHARACTERS = {"b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t"}
+_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
 def tokenize(source: str) -> list[Token]:
     """The tokens of the text, closed by one of kind END."""
     end = len(source)
-    masked, hidden = _masked(source)
-    try:
-        found = _BareTokenizer(dialect=_DIALECT).tokenize(masked)
-    except TokenError:
-        raise errors.never_closed(Span(source, end, end)) from None
     tokens = []
-    for token in found:
-        kind = _KINDS.get(token.token_type, TokenKind.SYMBOL)
-        value = token.text
-        if token.start in hidden:
-            kind, value = hidden[token.start], source[token.start : token.end + 1]
-        elif kind is TokenKind.WORD and not _WORD.fullmatch(value):
-            kind = TokenKind.SYMBOL
-        elif kind is TokenKind.BINARY and source[token.start] == "0":  # Snowflake has no 0x constants
-            kind, value = TokenKind.SYMBOL, source[token.start : token.end + 1]
-        key = value.upper() if kind is TokenKind.WORD else value if kind is TokenKind.SYMBOL else ""
-        tokens.append(Token(kind, key, value, token.start, token.end + 1))
+    for found in _TOKEN.finditer(source):
+        form = found.lastgroup
+        if form is None or form == "comment":
+            continue
+        written = found[form]
+        if form == "word":
+            kind, key, value = TokenKind.WORD, written.upper(), written
+        elif form == "symbol":
+            kind, key, value = TokenKind.SYMBOL, written, written
+        elif form == "unclosed":
+            raise errors.never_closed(Span(source, end, end))
+        else:
+            key, (kind, value) = "", _kind_and_value(form, found)
+        tokens.append(Token(kind, key, value, found.start(form), found.end()))
     tokens.append(Token(TokenKind.END, "", "", end, end))
     return tokens
+
+
+def _kind_and_value(form: str, found: re.Match[str]) -> tuple[TokenKind, str]:
+    written = found[form]
+    match form:
+        case "number":
+            return TokenKind.NUMBER, written
+        case "string":
+            return TokenKind.STRING, _ESCAPE.sub(_unescaped, found["text"])
+        case "quoted":
+            return TokenKind.QUOTED, written[1:-1].replace('""', '"')
+        case "raw":
+            return TokenKind.STRING, written[2:-2]
+        case "binary":
+            return TokenKind.BINARY, written[2:-1]
+    return TokenKind.LOCATION, written
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    if escape["octal"]:
+        return chr(int(escape["octal"], 8))
+    if escape["high"]:
+        return bytes.fromhex(escape["high"] + escape["low"]).decode("utf-16-be")
+    if digits := escape["byte"] or escape["unit"]:
+        return chr(int(digits, 16))
+    character = escape[0][1]
+    return _CONTROL_CHARACTERS.get(character, character)
 
 
 def bracket_depth(tokens: list[Token]) -> int:
