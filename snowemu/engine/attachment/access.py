@@ -14,7 +14,7 @@ import stat
 import sys
 import tempfile
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import field
 from multiprocessing import AuthenticationError
 from multiprocessing.connection import Client, Listener, answer_challenge, deliver_challenge
 from pathlib import Path
@@ -22,6 +22,7 @@ from typing import Any
 
 import msgspec
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.version import __version__
 
 Line = Any
@@ -38,7 +39,7 @@ _LONGEST_PARENT = 70
 """In bytes. A socket's whole path may have 103 on macOS."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Ticket:
     """What it takes to attach to one holder."""
 

@@ -7,13 +7,13 @@ import pickle
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from snowemu.engine.attachment.access import Line
 from snowemu.engine.attachment.messages import Reply, send_reply
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.runtime.activities import Job
 from snowemu.engine.session import Session
 from snowemu.engine.tools.client_session import ClientSession
@@ -23,7 +23,7 @@ from snowemu.waiting import Holder
 _SECONDS_OF_ONE_WAIT = 0.05
 
 
-@dataclass(frozen=True)
+@frozen
 class Caller:
     """What the engine would find out for itself if it ran in the client's process."""
 
@@ -31,7 +31,7 @@ class Caller:
     job: Job | None
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     """`function` takes the `HostedSession` and the arguments, and a `progress` too if that is wanted."""
 

@@ -6,10 +6,10 @@ import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 
 STATEMENT_TICK = timedelta(milliseconds=1)
 
@@ -26,7 +26,7 @@ _DURATION_PART = re.compile(r"\s*(\d{1,15}(?:\.\d+)?)\s*([a-z]+)\s*,?")
 _LONGEST_DURATION = timedelta(days=36_500)
 
 
-@dataclass(frozen=True)
+@frozen
 class ClockState:
     """What a reopened account needs to resume its clock."""
 

@@ -6,14 +6,13 @@ minutes to plan.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 
 SQLSTATE = "54001"
 
 
-@dataclass(frozen=True)
+@frozen
 class Limit:
     most: int
     what: str

@@ -5,15 +5,15 @@ from __future__ import annotations
 import functools
 import zoneinfo
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.exceptions import Error
 
 Value = bool | int | str
 
 
-@dataclass(frozen=True)
+@frozen
 class Parameter:
     """`fixed` marks a parameter that changes results and is emulated at its default only."""
 

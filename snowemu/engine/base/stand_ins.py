@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
+
+from snowemu.engine.base.frozen import frozen
 
 EMPTY = ":empty:"
 """In place of a folder. If a path follows it, the buckets are kept there."""
@@ -13,7 +14,7 @@ ANY_URL = "*"
 """In place of a URL prefix that is mapped to `EMPTY`. Every other prefix outranks it."""
 
 
-@dataclass(frozen=True)
+@frozen
 class EmptyBuckets:
     """A folder for each bucket, made under `root` on first use. With no root, they are temporary."""
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.catalog.relations import Table, TableColumn
 
 
-@dataclass(frozen=True)
+@frozen
 class Dependency:
     """An object that the query used when it was last bound. One behind a refresh boundary is `detached`."""
 
@@ -26,7 +27,7 @@ class Dependency:
         return display(*self.path), self.kind.replace(" ", "_")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Contents:
     """What the stored rows were computed from, and how."""
 
@@ -47,13 +48,13 @@ class Contents:
     """Whether the table's `totals` are known to be those of these `versions`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Suspension:
     reason_code: str
     since: datetime
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DynamicTable(Table):
     """A table that refreshes keep equal to `query`. Its lag is in seconds, DOWNSTREAM, or None if manual."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Secret(CatalogObject):
     """All of a secret but its value, which is never kept."""
 
@@ -22,7 +21,7 @@ class Secret(CatalogObject):
     enabled: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NetworkRule(CatalogObject):
     kind = namespace = "NETWORK RULE"
 
@@ -31,7 +30,7 @@ class NetworkRule(CatalogObject):
     value_list: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class OutboundIntegration(CatalogObject):
     namespace = "INTEGRATION"
     depth = 1
@@ -41,7 +40,7 @@ class OutboundIntegration(CatalogObject):
     """Qualified names, or only ALL."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ApiIntegration(OutboundIntegration):
     kind = "API INTEGRATION"
 
@@ -58,7 +57,7 @@ class ApiIntegration(OutboundIntegration):
     tls_trusted_certificates: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ExternalAccessIntegration(OutboundIntegration):
     kind = "EXTERNAL ACCESS INTEGRATION"
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.stages import FileLoad
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordLoads:
     """An edit. It and the next are classes so that a transaction can find its own among those that wait."""
 
@@ -23,7 +23,7 @@ class RecordLoads:
                 edit.put(load)
 
 
-@dataclass(frozen=True)
+@frozen
 class ForgetLoads:
     """The edit that goes with TRUNCATE."""
 

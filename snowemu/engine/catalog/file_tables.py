@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.relations import Table, TableColumn
@@ -32,7 +33,7 @@ FILE_COLUMNS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class FileTable(Table):
     """A table with one stored row for each registered file. So a refresh commits and is tracked as DML is."""
 
@@ -47,7 +48,7 @@ class FileTable(Table):
         return FILE_COLUMNS
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class ExternalTable(FileTable):
     """Its columns are VALUE and virtual ones. `folder` is below `stage_url`, and is empty or ends in a slash.
 
@@ -72,7 +73,7 @@ class ExternalTable(FileTable):
     sns_topic: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DirectoryTable(FileTable):
     """It lies below its stage. Its kind is in lower case, so that no statement can name it."""
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject, Grant
 
 ADMINISTRATOR = "ACCOUNTADMIN"
@@ -14,7 +14,7 @@ SYSTEM_ROLES = (ADMINISTRATOR, "ORGADMIN", PUBLIC, "SECURITYADMIN", "SYSADMIN", 
 SHARED_DATABASE = "SNOWFLAKE"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Role(CatalogObject):
     """Its `grants` say who has the role. One that was only mentioned is not `declared`."""
 
@@ -27,7 +27,7 @@ class Role(CatalogObject):
     """On the SNOWFLAKE database. Each is of IMPORTED PRIVILEGES, or names a role of that database."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class DatabaseRole(CatalogObject):
     """Its `grants` say who has the role."""
 
@@ -36,7 +36,7 @@ class DatabaseRole(CatalogObject):
     depth = 2
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Tag(CatalogObject):
     """Objects hold their tags by qualified name, so a tag's schema need not exist."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class NotificationIntegration(CatalogObject):
     """`type` is EMAIL, WEBHOOK or QUEUE. With no `allowed_recipients`, mail may go to any address."""
 

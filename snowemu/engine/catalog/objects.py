@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 from typing import ClassVar
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.parameters import Value
 from snowemu.engine.base.registry import Registry
 
@@ -19,7 +20,7 @@ INFORMATION_SCHEMA = "INFORMATION_SCHEMA"
 KINDS: dict[str, type[CatalogObject]] = Registry("kind of object")
 
 
-@dataclass(frozen=True)
+@frozen
 class Grant:
     privilege: str
     grantee: str
@@ -29,7 +30,7 @@ class Grant:
     grant_option: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class CatalogObject:
     """Objects never change in place: an edit puts a copy with the same id.
 
@@ -80,7 +81,7 @@ class CatalogObject:
         return cls.kind.capitalize()
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Container(CatalogObject):
     """`future_grants` holds, by kind, what each object that is created inside is granted."""
 
@@ -90,13 +91,13 @@ class Container(CatalogObject):
     future_grants: dict[str, tuple[Grant, ...]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Database(Container):
     kind = namespace = "DATABASE"
     depth = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Schema(Container):
     kind = namespace = "SCHEMA"
     depth = 2

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.governance import Tag
 from snowemu.engine.catalog.objects import CatalogObject
@@ -16,7 +16,7 @@ from snowemu.engine.values.types import DataType
 Protectable = Table | View
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Policy(CatalogObject):
     """`body` is a Snowflake SQL expression over the arguments."""
 
@@ -29,12 +29,12 @@ class Policy(CatalogObject):
     """Whether another policy may read a column that this one masks."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MaskingPolicy(Policy):
     kind = "MASKING POLICY"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class RowAccessPolicy(Policy):
     kind = "ROW ACCESS POLICY"
 
@@ -48,7 +48,7 @@ class Status(enum.Enum):
     COLUMN_DATATYPE_MISMATCH_FOR_SECONDARY_ARG = enum.auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class Reference:
     """A policy on a table or view, with the columns that are its arguments. A mask's own column is first.
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.storage.layout import slot_name
 from snowemu.engine.values.types import DataType
@@ -13,7 +14,7 @@ from snowemu.stack import cached_property
 UNNAMED_CONSTRAINT = "SYS_CONSTRAINT_"
 
 
-@dataclass(frozen=True)
+@frozen
 class Attachment:
     """A policy that is set on a table or view, and the columns that are its arguments."""
 
@@ -21,7 +22,7 @@ class Attachment:
     columns: tuple[str, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Relation(CatalogObject):
     """Anything that can be named in FROM."""
 
@@ -32,7 +33,7 @@ class Relation(CatalogObject):
     row_access: Attachment | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Identity:
     start: int
     increment: int
@@ -42,7 +43,7 @@ class Identity:
         return f"START {self.start} INCREMENT {self.increment} {'ORDER' if self.ordered else 'NOORDER'}"
 
 
-@dataclass(frozen=True)
+@frozen
 class TableColumn:
     """`slot` names the physical column and is never reused. `default` is Snowflake SQL.
 
@@ -72,7 +73,7 @@ class TableColumn:
         return slot_name(self.slot)
 
 
-@dataclass(frozen=True)
+@frozen
 class Constraint:
     """A PRIMARY KEY, UNIQUE or FOREIGN KEY, which Snowflake only records, or a CHECK of its `condition`.
 
@@ -94,7 +95,7 @@ class Constraint:
         return not self.name.startswith(UNNAMED_CONSTRAINT)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Table(Relation):
     """Its rows are the stored table with the same id."""
 
@@ -145,7 +146,7 @@ class Table(Relation):
         return {column.slot: column for column in self.columns}
 
 
-@dataclass(frozen=True)
+@frozen
 class ViewColumn:
     name: str
     type: DataType
@@ -153,7 +154,7 @@ class ViewColumn:
     tags: dict[str, str] = field(default_factory=dict, hash=False)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class View(Relation):
     """`query` is compiled anew at each use; `text` is the whole CREATE statement."""
 
@@ -173,7 +174,7 @@ class View(Relation):
         return {column.name: column for column in self.columns}
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class MaterializedView(View):
     """Snowflake answers from one as if it were always current, so it is read like any view."""
 

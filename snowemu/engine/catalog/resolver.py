@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeVar
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.objects import ACCOUNT_ID, INFORMATION_SCHEMA, CatalogObject, Database, Schema
@@ -15,7 +16,7 @@ from snowemu.exceptions import Error
 T = TypeVar("T", bound=CatalogObject)
 
 
-@dataclass(frozen=True)
+@frozen
 class Resolver:
     """`searches_public` is off in the body of a view or function, which sees only its own schema."""
 

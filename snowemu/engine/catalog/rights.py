@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
 from snowemu.engine.catalog import role_hierarchy
 from snowemu.engine.catalog.catalog import Catalog
@@ -23,7 +22,7 @@ _RESOLVE_TABLES = frozenset({"APPLY MASKING POLICY", "APPLY ROW ACCESS POLICY", 
 _NO_SECONDARY_ROLES = SecondaryRoles()
 
 
-@dataclass(frozen=True)
+@frozen
 class Rights:
     """Those of a primary role and of all that is active with it, its `holders`."""
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.governance import ADMINISTRATOR, PUBLIC, SYSTEM_ROLES, DatabaseRole, Role
 from snowemu.engine.catalog.objects import ACCOUNT_ID, CatalogObject, Grant
@@ -20,7 +20,7 @@ SYSTEM_GRANTS = (
 """Pairs of a role and one that has it in every account."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SecondaryRoles:
     """The roles that a session has beside its primary one: `named` ones, and with `all` the user's."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.values.types import DataType
 
 
-@dataclass(frozen=True)
+@frozen
 class Argument:
     """`default` is Snowflake SQL."""
 
@@ -19,7 +19,7 @@ class Argument:
     output: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Signature:
     """With no `returns` the result is a table, and with no `columns` either, a table of any shape."""
 
@@ -44,7 +44,7 @@ def routine_key(name: str, argument_types: Iterable[DataType]) -> str:
     return f"{name}({', '.join(each.signature_name for each in argument_types)})"
 
 
-@dataclass(frozen=True)
+@frozen
 class Runtime:
     """What a routine in another language than SQL declares about its code, as it was written."""
 
@@ -58,7 +58,7 @@ class Runtime:
     artifact_repository: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Routine(CatalogObject):
     signature: Signature
     body: str
@@ -74,14 +74,14 @@ class Routine(CatalogObject):
         return routine_key(self.name, (each.type for each in self.signature.arguments))
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Procedure(Routine):
     kind = namespace = "PROCEDURE"
 
     execute_as: str = "OWNER"
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Function(Routine):
     kind = namespace = "FUNCTION"
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.relations import Relation
 
 
-@dataclass(frozen=True)
+@frozen
 class SemanticPart:
     """A logical table, relationship, fact, dimension or metric, as DESCRIBE shows it."""
 
@@ -17,7 +16,7 @@ class SemanticPart:
     properties: tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class SemanticView(Relation):
     """`definition` is the text of CREATE, from TABLES to the end of the metrics."""
 

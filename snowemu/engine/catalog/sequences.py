@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Sequence(CatalogObject):
     """Its position is the stored sequence with the same id. That of an identity column is a table's child."""
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 OptionValue = str | int | bool | tuple[str, ...] | None
@@ -12,7 +13,7 @@ OptionValues = dict[str, OptionValue]
 """The options that were written, checked and by name. Those left out have their defaults."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class FileFormat(CatalogObject):
     kind = namespace = "FILE FORMAT"
     alter_commits = False
@@ -20,7 +21,7 @@ class FileFormat(CatalogObject):
     options: OptionValues = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Stage(CatalogObject):
     """It is external if it has a URL. Credentials are never kept."""
 
@@ -40,7 +41,7 @@ class Stage(CatalogObject):
     copy_options: OptionValues = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class StorageIntegration(CatalogObject):
     kind = "STORAGE INTEGRATION"
     namespace = "INTEGRATION"
@@ -49,7 +50,7 @@ class StorageIntegration(CatalogObject):
     properties: OptionValues = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Pipe(CatalogObject):
     """`definition` is the COPY statement, whose names are resolved in the pipe's schema."""
 
@@ -69,7 +70,7 @@ class Pipe(CatalogObject):
     """The files that REFRESH asked for."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadOutcome:
     status: str
     rows_parsed: int = 0
@@ -82,7 +83,7 @@ class LoadOutcome:
     first_error_column_name: str | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class FileLoad(CatalogObject):
     """One attempt to load the file that `name` identifies. It lies below the table, or the pipe that made it.
 

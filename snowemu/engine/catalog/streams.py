@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.relations import Relation
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Stream(Relation):
     """A source, a mode and an offset. It holds no rows."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Task(CatalogObject):
     """`predecessors` and `finalizes` are names in the task's own schema, since tasks are never renamed.
 

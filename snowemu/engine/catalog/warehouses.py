@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Warehouse(CatalogObject):
     """`implicit` marks one that has only been mentioned, whose name CREATE WAREHOUSE may still take."""
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import enum
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.policies import Policy
 
@@ -38,7 +38,7 @@ PRIVILEGES = {
 """What each use takes on its object."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Principal:
     """The role whose rights count at one place in a statement, and the objects that lead there.
 
@@ -60,7 +60,7 @@ class Principal:
         return any(each.id == item.id for each in self.through)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ObjectUse:
     """An object that a statement uses for one purpose, with the rights of `role`."""
 

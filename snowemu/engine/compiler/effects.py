@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.values.types import DataType
 from snowemu.exceptions import Error
@@ -32,7 +32,7 @@ class Effect(Generic[T]):
         return self._outcomes[0]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class PendingValue(expr.Expr):
     """The value that an effect will give."""
 
@@ -44,7 +44,7 @@ class PendingValue(expr.Expr):
         return expr.Literal(self.effect.outcome, self.type)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class PendingRows(plan.Leaf):
     """The rows that an effect will give."""
 

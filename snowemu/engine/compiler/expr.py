@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from datetime import datetime
 from operator import attrgetter, eq
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.values import types
 from snowemu.engine.values.types import DataType
 from snowemu.stack import cached_property
@@ -56,7 +57,7 @@ class Expr:
         return self
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Column(Expr):
     """A value that a plan produces. Its id is its name in DuckDB, so that no two can be confused."""
 
@@ -69,7 +70,7 @@ class Column(Expr):
         return Column(self.name if name is None else name, self.type)
 
 
-@dataclass(frozen=True)
+@frozen
 class Literal(Expr):
     """A constant, in the form that `values.py` describes."""
 
@@ -77,7 +78,7 @@ class Literal(Expr):
     type: DataType
 
 
-@dataclass(frozen=True)
+@frozen
 class Now(Expr):
     """The statement's instant. It is not a Literal, as a dynamic table evaluates its query at other times."""
 
@@ -117,7 +118,7 @@ class Operation(Expr):
         return int(self.__dict__["_hash"])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Call(Operation):
     """A plain function: DuckDB SQL with `{0}`, `{1}`.. for the arguments, whose result is cast to `type`.
 
@@ -158,7 +159,7 @@ class CallByWidth(HandlerCall):
     """
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class CallByForm(Call):
     """A call with another template for a statement whose times have nanoseconds. See `resolution.py`."""
 
@@ -176,7 +177,7 @@ class SecretCall(Call):
     """A call whose arguments are never shown, as they hold a key."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Comparison(Operation):
     """A comparison as DuckDB makes it. Snowflake's, which converts first, is `comparisons.compare`.
 
@@ -200,7 +201,7 @@ class Comparison(Operation):
         return Comparison(self.operator, *children)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class InList(Operation):
     """`operand IN (members)`, over values that DuckDB can compare as they are."""
 
@@ -221,7 +222,7 @@ class InList(Operation):
         return InList(children[0], children[1:])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Case(Operation):
     """The result of the first branch whose condition holds, or else the default. No other is computed."""
 
@@ -243,7 +244,7 @@ class Case(Operation):
         return Case(children[:-1:2], children[1::2], children[-1], self.type)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Unary(Operation):
     """An operator with one operand."""
 
@@ -262,17 +263,17 @@ class Cast(Unary):
     """DuckDB's own cast. Snowflake's, with its checks and errors, is `casts.cast`."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Not(Unary):
     type: DataType = types.BOOLEAN
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class IsNull(Unary):
     type: DataType = types.BOOLEAN
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Fails(Unary):
     """Whether computing the operand raises an error, be it DuckDB's or one from `failing`.
 
@@ -289,7 +290,7 @@ class NullOnError(Unary):
     is_strict = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Chain(Operation):
     """An operator that joins two or more terms."""
 
@@ -304,13 +305,13 @@ class Chain(Operation):
         return type(self)(children, self.type)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class And(Chain):
     type: DataType = types.BOOLEAN
     is_strict = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Or(Chain):
     type: DataType = types.BOOLEAN
     is_strict = False
@@ -334,7 +335,7 @@ class Product(Chain):
     """Numbers multiplied by DuckDB. The first must have a type with room for the result."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Parameter(Expr):
     """Stands for a parameter when lambdas are compared. `height` tells nested lambdas apart."""
 
@@ -343,7 +344,7 @@ class _Parameter(Expr):
     type: DataType
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Lambda(Expr):
     """An argument of a DuckDB function. Two are equal if only the names of their parameters differ."""
 
@@ -379,7 +380,7 @@ class Lambda(Expr):
         return replace(self, body=children[0])
 
 
-@dataclass(frozen=True)
+@frozen
 class WithErrorPrefix(Expr):
     """A value on its way into a column; errors in computing it start with `prefix`."""
 
@@ -395,14 +396,14 @@ class WithErrorPrefix(Expr):
         return replace(self, value=children[0])
 
 
-@dataclass(frozen=True)
+@frozen
 class SortKey:
     value: Expr
     descending: bool = False
     nulls_first: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Frame:
     """The rows that a window function reads. `unit` is ROWS or RANGE."""
 
@@ -411,7 +412,7 @@ class Frame:
     end: Bound
 
 
-@dataclass(frozen=True)
+@frozen
 class Bound:
     """One end of a frame. `side` is PRECEDING, CURRENT ROW or FOLLOWING, and no offset means UNBOUNDED."""
 
@@ -419,14 +420,14 @@ class Bound:
     offset: Expr | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Window:
     partition_by: tuple[Expr, ...] = ()
     order_by: tuple[SortKey, ...] = ()
     frame: Frame | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Aggregate(Expr):
     """A DuckDB aggregate function or, with a `window`, a window function."""
 
@@ -463,7 +464,7 @@ class Aggregate(Expr):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Subquery(Expr):
     """A query inside an expression. `template` has `{query}` for the plan and `{0}`.. for the arguments.
 
@@ -486,7 +487,7 @@ class Subquery(Expr):
         return replace(self, args=children[:count], outer=outer)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Named(Expr):
     """A select item that its alias refers to elsewhere. The binder has it computed once, as `column`."""
 

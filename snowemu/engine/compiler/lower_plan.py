@@ -5,10 +5,11 @@ from __future__ import annotations
 import enum
 import itertools
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu import stack
 from snowemu.engine.base import limits
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import partition_values, plan, planner_workarounds, recursion, values
 from snowemu.engine.compiler.early_filters import EarlyFilters
 from snowemu.engine.compiler.effects import PendingRows
@@ -34,7 +35,7 @@ class _Stage(enum.IntEnum):
     LIMIT = enum.auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class _Select:
     source: str
     stage: _Stage = _Stage.FROM

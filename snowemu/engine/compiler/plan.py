@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.expr import Aggregate, Column, Expr, SortKey
 from snowemu.stack import cached_property
@@ -13,7 +14,7 @@ from snowemu.stack import cached_property
 Items = tuple[tuple[Column, Expr], ...]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Plan:
     @cached_property
     def columns(self) -> tuple[Column, ...]:
@@ -28,7 +29,7 @@ class Plan:
         return ()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Leaf(Plan):
     output: tuple[Column, ...]
 
@@ -37,26 +38,26 @@ class Leaf(Plan):
         return self.output
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class SingleRow(Leaf):
     """What a SELECT with no FROM reads."""
 
     output: tuple[Column, ...] = ()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Rows(Leaf):
     """Values held in Python, such as metadata or an earlier result."""
 
     rows: Sequence[Sequence[Any]]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ResultRows(Rows):
     """Metadata or an earlier result, which may differ the next time that the query is bound."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Values(Leaf):
     rows: tuple[tuple[Expr, ...], ...]
 
@@ -65,7 +66,7 @@ class Values(Leaf):
         return [value for row in self.rows for value in row]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Native(Leaf):
     """A DuckDB FROM item, such as `range({0})`, whose columns are those of `output` in order."""
 
@@ -81,7 +82,7 @@ class Native(Leaf):
         return self.args
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Staged(Leaf):
     """Rows that the statement has already computed, in a DuckDB table that has these very columns."""
 
@@ -89,7 +90,7 @@ class Staged(Leaf):
     count: int
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Scan(Leaf):
     """The rows of a table, with a physical column in `stored_as` for each output column.
 
@@ -110,7 +111,7 @@ class Scan(Leaf):
         return replace(self, output=(*self.output, column), stored_as=(*self.stored_as, stored_as))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Unary(Plan):
     input: Plan
 
@@ -123,7 +124,7 @@ class Unary(Plan):
         return (self.input,)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Filter(Unary):
     condition: Expr
 
@@ -132,14 +133,14 @@ class Filter(Unary):
         return (self.condition,)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class RowAccess(Filter):
     """The row access policy of the table or view `name`. Nothing above it is computed for a hidden row."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Project(Unary):
     """With `keep`, the items are added to the input's columns."""
 
@@ -155,7 +156,7 @@ class Project(Unary):
         return [value for _, value in self.items]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class PartitionedCall(Project):
     """A table function that reads its input by partitions, as called with nothing to its left.
 
@@ -165,12 +166,12 @@ class PartitionedCall(Project):
     over: Callable[[Plan], tuple[Plan, Mapping[Column, Column]]] = field(kw_only=True)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Masked(Project):
     """The masking policies of a table or view. A column that has none stands for itself."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Windowed(Unary):
     """Adds a column for each window function. Window functions stand nowhere else in a plan."""
 
@@ -185,7 +186,7 @@ class Windowed(Unary):
         return [value for _, value in self.items]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Unnest(Unary):
     """Repeats each row for every element of a DuckDB list."""
 
@@ -201,7 +202,7 @@ class Unnest(Unary):
         return (self.elements,)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Group(Unary):
     """GROUP BY and DISTINCT. With no keys and no `sets` there is exactly one row."""
 
@@ -218,7 +219,7 @@ class Group(Unary):
         return [*self.keys, *(value for _, value in self.aggregates)]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Sort(Unary):
     keys: tuple[SortKey, ...]
 
@@ -227,13 +228,13 @@ class Sort(Unary):
         return [key.value for key in self.keys]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Limit(Unary):
     count: int | None
     offset: int = 0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Sample(Unary):
     """`size` is a number of rows or a percentage."""
 
@@ -242,7 +243,7 @@ class Sample(Unary):
     seed: int | None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Shared(Unary):
     """A CTE or a view, which may be read many times and is written out once. It reads no outer column.
 
@@ -252,7 +253,7 @@ class Shared(Unary):
     view: str | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Join(Plan):
     """`kind` is INNER, LEFT, RIGHT, FULL, SEMI, ANTI or ASOF LEFT. A `lateral` right side reads the left."""
 
@@ -275,7 +276,7 @@ class Join(Plan):
         return (self.condition,)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class UnionAll(Plan):
     """The columns of each branch have the types of `output`, in order."""
 
@@ -291,14 +292,14 @@ class UnionAll(Plan):
         return self.branches
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class WorkingTable(Leaf):
     """In the step of a Recursive plan, the rows that the round before it made."""
 
     name: str = field(default_factory=lambda: f"r{Column('', expr.TRUE.type).id}")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Recursive(Plan):
     working: WorkingTable
     anchor: Plan

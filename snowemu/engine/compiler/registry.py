@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.registry import Registry
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.values.types import DataType
@@ -37,7 +37,7 @@ AGGREGATE = Form.AGGREGATE | Form.WINDOW | Form.DISTINCT
 """The usual aggregate, which is a window function too. `Form.WINDOW` alone demands OVER."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Function:
     rule: Rule
     fewest: int
@@ -45,7 +45,7 @@ class Function:
     form: Form
 
 
-@dataclass(frozen=True)
+@frozen
 class StructuredForm:
     """The rule that a function follows instead, if an argument at one of these positions is structured."""
 

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from typing import Any
 
 from snowemu import fine_times
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler.expr import Expr, Literal, sql
 from snowemu.engine.compiler.temporal import resolution
 from snowemu.engine.storage import fine_sql
@@ -27,7 +27,7 @@ from snowemu.engine.values.types import DataType, Kind
 Converter = Callable[[Any], Any]
 
 
-@dataclass(frozen=True)
+@frozen
 class LocalTimestamp:
     """An aware datetime that is to be bound as TIMESTAMP_LTZ. On its own it would be a TIMESTAMP_TZ."""
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.alerts import Alert
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.objects import KINDS, CatalogObject, Container
@@ -51,7 +52,7 @@ _COMMITTING_DDL = (
 _FAILURES = frozenset({"STATEMENT_ERROR", "EXPRESSION_ERROR"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """`arms` numbers the branches, loops and handlers around it; `procedures` is the call stack."""
 
@@ -62,7 +63,7 @@ class Place:
     nested: Mapping[str, script.Block] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@frozen
 class Action:
     """A plain statement. `transaction` numbers the BEGIN that it stands under, even if DDL has ended that."""
 

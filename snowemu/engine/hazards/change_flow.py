@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.catalog.relations import Relation, Table, View
 from snowemu.engine.catalog.resolver import Resolver
@@ -29,7 +30,7 @@ class Change(enum.Enum):
     NEW_HALF = ("INSERT", True)
 
 
-@dataclass(frozen=True)
+@frozen
 class Row:
     """One change on its way."""
 
@@ -51,7 +52,7 @@ class Row:
         return replace(self, columns=columns, alias=alias, is_joined=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Names:
     """What the names in FROM mean. `held` has the changes in each CTE and staging table, and `reads` the
     relations under each CTE.

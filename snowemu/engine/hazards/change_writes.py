@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.resolver import Resolver
 from snowemu.engine.catalog.streams import Stream
 from snowemu.engine.hazards.change_flow import Change, ChangeFlow, Names, Row
@@ -16,7 +16,7 @@ from snowemu.engine.parser.statements.tables import CreateTable
 from snowemu.engine.runtime.context import Context
 
 
-@dataclass(frozen=True)
+@frozen
 class Write:
     """What one clause of a statement may do with one change. `action` is INSERT, UPDATE or DELETE."""
 

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.base.registry import Registry
 
 RULES: dict[str, Rule] = Registry("rule")
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     name: str
     why: str
@@ -158,7 +157,7 @@ CRON_DAYLIGHT_SAVING = _rule(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     """`path` and `kind` are those of the object; `problem` says what is wrong with this one."""
 

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.catalog.relations import Relation, Table, View
 from snowemu.engine.catalog.streams import Stream
@@ -24,7 +24,7 @@ from snowemu.engine.parser.statements.tables import CreateTable
 from snowemu.engine.runtime.context import Context
 
 
-@dataclass(frozen=True)
+@frozen
 class _Use:
     """What one statement does with the changes of one stream."""
 

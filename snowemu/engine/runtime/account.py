@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +15,7 @@ import msgspec
 
 from snowemu import stack
 from snowemu.engine.base.clock import Clock, ClockState
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
@@ -37,14 +37,14 @@ Entry = TypeVar("Entry", bound=HistoryEntry)
 State = TypeVar("State", bound=StateEntry)
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """How an account was created. One that snowemu 0.1.0 created has no such record."""
 
     clock_start: datetime | None
 
 
-@dataclass(frozen=True)
+@frozen
 class _Position:
     """Where the account stood at its last commit."""
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.alerts import Alert
 from snowemu.engine.catalog.routines import Procedure
 from snowemu.engine.catalog.tasks import Task
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """A piece of work that a client runs again and again, such as the build of one model.
 
@@ -45,7 +46,7 @@ class ServerlessCompute:
     credits: float = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class TaskWork:
     """The task that a helper session runs, with the time and the compute that it was given."""
 

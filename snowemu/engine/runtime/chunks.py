@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from snowemu.engine.base import limits
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.storage.spool import Spool, Spooled
 from snowemu.engine.values.types import DataType
 
@@ -21,7 +21,7 @@ BYTES_IN_MEMORY = 64 * 2**20
 _ROWS_SAMPLED = 8
 
 
-@dataclass(frozen=True)
+@frozen
 class Chunk:
     """Consecutive rows: a list of tuples, an Arrow batch as DuckDB gave it, or one of those on disk."""
 
@@ -67,7 +67,7 @@ class Chunk:
         return self.content.load() if isinstance(self.content, Spooled) else self.content
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ChunkedRows(Sequence[Row]):
     """Rows that become tuples one chunk at a time, as they are read."""
 

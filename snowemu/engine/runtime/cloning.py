@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import singledispatch
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.parser import syntax
 
 
-@dataclass(frozen=True)
+@frozen
 class Cloning:
     """`ids` maps the id of each object that is being cloned to that of its copy."""
 

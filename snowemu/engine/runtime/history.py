@@ -6,12 +6,12 @@ import itertools
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import msgspec
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.storage.journal import Records
 
 
@@ -30,7 +30,7 @@ def weight_of_text(*texts: str) -> int:
     return 1 + sum(map(len, texts)) // _CHARACTERS_PER_WEIGHT
 
 
-@dataclass(frozen=True)
+@frozen
 class QueryRecord:
     """Where a statement stood among the commits, for AT and BEFORE (STATEMENT => ..)."""
 

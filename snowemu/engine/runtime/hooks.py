@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from snowemu.engine.base.frozen import frozen
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from snowemu.engine.runtime.scheduler import EventSource
 
 
-@dataclass(frozen=True)
+@frozen
 class NameLookups:
     """Rules for the names that features define. Of several, the first that has a result counts."""
 
@@ -35,7 +36,7 @@ class NameLookups:
     """For a name with AT, BEFORE or CHANGES."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Hooks:
     """What an account calls at each point, in order."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.relations import Table
 from snowemu.engine.catalog.streams import Stream
@@ -23,7 +23,7 @@ T = TypeVar("T")
 Columns = tuple[tuple[str, DataType], ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Description:
     """What is known of a statement without running it."""
 
@@ -33,7 +33,7 @@ class Description:
     """In the order of first use. What a procedure's body uses is not among them."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Outline:
     """What a statement does with the rows of a plan, as EXPLAIN shows it."""
 
@@ -42,7 +42,7 @@ class Outline:
     targets: tuple[CatalogObject, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Prepared:
     """A statement that has compiled, and has done nothing yet."""
 

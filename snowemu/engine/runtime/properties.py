@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from snowemu.engine.base import errors, parameters
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.retention import RETENTION, is_transient
 from snowemu.engine.parser import syntax
@@ -48,7 +49,7 @@ class Assignments:
         return replace(item, parameters=kept, **self.fields)
 
 
-@dataclass(frozen=True)
+@frozen
 class PropertySet:
     """What one kind of object accepts."""
 

@@ -9,10 +9,11 @@ import time
 import uuid
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from snowemu.engine.base import errors, secrets
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.parser.grammar import Statement
 from snowemu.engine.runtime import chunks
 from snowemu.engine.runtime.history import LoggedQuery
@@ -35,7 +36,7 @@ class QueryState(enum.Enum):
     FAILED_WITH_ERROR = enum.auto()
 
 
-@dataclass(frozen=True)
+@frozen
 class QueryStatistics:
     started_on: datetime
     """On the account's clock."""

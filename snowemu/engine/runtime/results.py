@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import plan
 from snowemu.engine.compiler.expr import Column
 from snowemu.engine.runtime.chunks import Chunk, ChunkedRows
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-@dataclass(frozen=True)
+@frozen
 class Result:
     """A statement's columns and rows, with values as `compiler/values.py` describes.
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from snowemu.engine.base import errors, limits, parameters
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.base.stand_ins import StandIn
 from snowemu.engine.catalog.governance import ADMINISTRATOR
@@ -32,7 +32,7 @@ DEFAULT_USER = "SNOWEMU"
 DEFAULT_WAREHOUSE = "COMPUTE_WH"
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     value: Literal
     created_on: datetime

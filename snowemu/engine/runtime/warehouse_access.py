@@ -6,10 +6,10 @@ has, and the one that the connection names.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.objects import ACCOUNT_ID
 from snowemu.engine.catalog.warehouses import Warehouse
@@ -17,7 +17,7 @@ from snowemu.engine.runtime.account import Account
 from snowemu.engine.runtime.session_state import SessionState
 
 
-@dataclass(frozen=True)
+@frozen
 class _HasCreatedWarehouse:
     """A mark on the account, which outlasts the warehouse."""
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.relations import TableColumn
 from snowemu.engine.parser.statements import alter_table as actions
 from snowemu.engine.statements import table_changes
@@ -16,7 +17,7 @@ from snowemu.engine.values.types import DataType, Kind
 _ALIKE_IN_DUCKDB = types.NUMERIC_KINDS | {Kind.TEXT, Kind.BOOLEAN, Kind.DATE, Kind.TIME, Kind.TIMESTAMP_NTZ}
 
 
-@dataclass(frozen=True)
+@frozen
 class Reshape(actions.Action):
     """Unlike ALTER TABLE, this gives columns any order and any type."""
 

@@ -16,10 +16,11 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.storage import lock_waits
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Claimant:
     """A statement that may need layout locks, and what ends its waits. By default nothing does."""
 

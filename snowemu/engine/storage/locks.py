@@ -6,15 +6,15 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.storage import lock_waits
 from snowemu.engine.storage.layout_locks import LayoutLocks
 from snowemu.engine.storage.transactions import Transaction
 
 
-@dataclass(frozen=True)
+@frozen
 class Lock:
     """A lock that is held or asked for. `kind` is "table" or "stream"."""
 

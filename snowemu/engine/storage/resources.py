@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 import sys
-from dataclasses import dataclass
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.exceptions import InterfaceError
 
 _SIZE = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([kmgtp])(i?)b?\s*", re.IGNORECASE)
@@ -16,7 +16,7 @@ _MOST_THREADS = 1_024
 _KEPT_FOR_PYTHON = 512 * 2**20
 
 
-@dataclass(frozen=True)
+@frozen
 class Resources:
     """What a user has asked for. None leaves the setting as it is."""
 

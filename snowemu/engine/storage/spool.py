@@ -7,9 +7,9 @@ import pickle
 import tempfile
 import threading
 import weakref
-from dataclasses import dataclass
 from typing import Any
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.exceptions import OperationalError
 
 _BYTES_PER_FILE = 256 * 2**20
@@ -39,7 +39,7 @@ class _File:
             return pickle.load(file)
 
 
-@dataclass(frozen=True)
+@frozen
 class Spooled:
     """An item on disk. Its file lasts for as long as anything refers to one of the items in it."""
 

@@ -10,11 +10,12 @@ from __future__ import annotations
 import bisect
 import threading
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from datetime import datetime
 
+from snowemu.engine.base.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class Write:
     """What one statement did to one table.
 
@@ -28,7 +29,7 @@ class Write:
     cleared: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Committed:
     write: Write
     version: int
@@ -36,7 +37,7 @@ class Committed:
     rolled_back: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Visibility:
     """Stamps below `limit` are visible, and so are the `extra` ones. No limit means that all are."""
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, NamedTuple
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.parser.statements import blocks, copying, dml, policies, queries, routines, tables
 from snowemu.engine.runtime.queries import Query
 from snowemu.engine.runtime.results import Result
@@ -26,7 +27,7 @@ _COUNT_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Request:
     sql: str
     parameters: Mapping[str, Any] = field(default_factory=dict)
@@ -58,7 +59,7 @@ class RowChanges(NamedTuple):
     duplicates: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Answer:
     """The outcome of one statement that succeeded."""
 

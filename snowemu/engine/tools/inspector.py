@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from snowemu.engine.base.clock import Clock, ClockState
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.catalog.objects import Database
 from snowemu.engine.catalog.relations import Relation, Table
@@ -27,7 +27,7 @@ class ColumnInfo(NamedTuple):
     nullable: bool = True
 
 
-@dataclass(frozen=True)
+@frozen
 class RelationInfo:
     """A table, view, dynamic table or stream. `kind` is as DROP spells it, and only tables list columns."""
 
@@ -39,7 +39,7 @@ class RelationInfo:
     primary_key: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class ScheduledRun:
     """A run of a task, or a refresh of a dynamic table, that has ended. It saw its inputs `as_of` then."""
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.relations import Table
 from snowemu.engine.compiler import expr, plan
@@ -17,7 +18,7 @@ Place = tuple[int, str]
 """A table's id, and the name of one of its columns."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Origin:
     """A value that `moves` reads the clock, is random, or comes from a function that is not IMMUTABLE."""
 
@@ -50,7 +51,7 @@ class Lineage:
     """
 
     columns: dict[str, Origin] = field(default_factory=dict)
-    conditions: Origin = Origin()
+    conditions: Origin = field(default_factory=Origin)
     tables: frozenset[int] = frozenset()
     driving: frozenset[int] = frozenset()
     picks_rows: bool = False
@@ -67,7 +68,7 @@ class Lineage:
         return replace(self, columns=columns, conditions=noted(self.conditions, later.conditions))
 
 
-@dataclass(frozen=True)
+@frozen
 class Built:
     """A table that a query fills. Only one that is rebuilt by each run has moving values that move."""
 

@@ -8,12 +8,12 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from snowemu import fine_times
 from snowemu.engine.base import errors, parameters
+from snowemu.engine.base.frozen import frozen
 
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
@@ -55,7 +55,7 @@ TOKEN_PATTERN = f'(?is){"|".join(_ELEMENTS)}|"[^"]*"?|.'
 _GROUP_NAME = re.compile(r"\(\?P<(\w+)>")
 
 
-@dataclass(frozen=True)
+@frozen
 class Token:
     """An element, in upper case, or else text that stands for itself."""
 
@@ -63,7 +63,7 @@ class Token:
     text: str = ""
 
 
-@dataclass(frozen=True)
+@frozen
 class Layout:
     """A regular expression, for Python and for DuckDB, whose groups hold the `fields`."""
 

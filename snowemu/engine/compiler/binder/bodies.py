@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.base.spans import Span
 from snowemu.engine.compiler import expr
@@ -15,7 +14,7 @@ from snowemu.engine.compiler.expr import Expr
 from snowemu.engine.values.types import DataType, Kind
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class BodyScope(Scope):
     """In a body an argument hides a column of the same name, though not a lambda's parameter."""
 

@@ -11,13 +11,14 @@ from __future__ import annotations
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
 from snowemu import stack
 from snowemu.engine.base import limits
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.base.spans import Span
 from snowemu.engine.catalog.policies import masks_of
@@ -43,7 +44,7 @@ class _Read(NamedTuple):
     aside: bool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class _BoundView:
     rows: plan.Shared
     steps: Sequence[_Read | FunctionUse]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.binder.expressions import bind, bind_condition
 from snowemu.engine.compiler.binder.scope import BoundRelation, Field, Scope
@@ -17,7 +16,7 @@ OPERATORS = {"PRIOR": 1, "CONNECT_BY_ROOT": 1, "SYS_CONNECT_BY_PATH": 2}
 """With the number of arguments that each takes."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Carried:
     """A column of the recursion, with its value in a root row and in a child row."""
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.policies import Policy, Protectable
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.binder.bodies import BodyScope, as_declared
@@ -16,7 +17,7 @@ from snowemu.engine.compiler.expr import Column, Expr
 from snowemu.engine.parser.grammar import parse_expression
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class PolicyScope(BodyScope):
     """`protected` is None while a body is only checked. `column` is the one that is being masked."""
 

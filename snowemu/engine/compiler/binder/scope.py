@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.base.spans import Span
 from snowemu.engine.catalog.objects import CatalogObject
@@ -101,7 +102,7 @@ class Field:
         return self.qualifier[-len(qualifier) :] == qualifier if qualifier else not self.qualified_only
 
 
-@dataclass(frozen=True)
+@frozen
 class BoundRelation:
     """A bound item of FROM."""
 
@@ -117,7 +118,7 @@ class BoundRelation:
         return [each for each in self.fields if not each.hidden and not each.qualified_only]
 
 
-@dataclass(frozen=True)
+@frozen
 class Scope:
     env: Environment
     resolver: Resolver

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, values
 from snowemu.engine.compiler.binder.expressions import bind, evaluate
 from snowemu.engine.compiler.binder.scope import Scope, inline_aliases
@@ -15,7 +16,7 @@ from snowemu.engine.values import types, variants
 from snowemu.engine.values.types import Kind
 
 
-@dataclass(frozen=True)
+@frozen
 class _Element(syntax.Expression):
     value: expr.Literal
 

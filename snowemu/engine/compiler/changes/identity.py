@@ -7,9 +7,10 @@ added up, so that computing an operator again from the same input gives the very
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.changes.conditions import as_equality
 from snowemu.engine.compiler.changes.normalize import normalize, partition_of
@@ -35,7 +36,7 @@ _ORDER_FREE = frozenset(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Identified:
     """A normalized plan whose columns are the query's `values` followed by its `identity`."""
 
@@ -78,7 +79,7 @@ def _alike_in_both_forms(value: Expr) -> Expr:
     return resolution.by_form("{0}", fine, value, returns=types.OPAQUE)
 
 
-@dataclass(frozen=True)
+@frozen
 class _Rows:
     """A plan and its identity, with the partition keys of each ROW_NUMBER that still numbers these rows."""
 

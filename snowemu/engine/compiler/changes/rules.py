@@ -9,10 +9,10 @@ from different ends, so it never sees a row that did not exist.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.changes.conditions import Equality, is_not_true, join_keys, reads_clock, same
 from snowemu.engine.compiler.changes.identity import Identified
@@ -28,7 +28,7 @@ MOST_GROUP_KEYS = 32
 """DuckDB is slow to plan a join on more. Fewer keys only select more groups than have changed."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Interval:
     """Two points in history. `clock_moved` says whether a time expression has different values at them."""
 

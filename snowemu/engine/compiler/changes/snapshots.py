@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.changes.conditions import Equality, all_hold, join_keys
 from snowemu.engine.compiler.changes.normalize import partition_of
@@ -20,7 +21,7 @@ _LARGEST_PUSHED_KEY = 200
 """In operations. Each projection that a key passes is written into it, which can double it every time."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Keys:
     """Selects the rows for which some row of `source` makes every equality hold; `source` is on the right."""
 

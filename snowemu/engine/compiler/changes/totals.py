@@ -8,8 +8,9 @@ less those of the changed rows at the old end, plus those of the changed rows at
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.changes.conditions import reads_clock
 from snowemu.engine.compiler.changes.identity import Identified
@@ -22,7 +23,7 @@ from snowemu.engine.values.types import Kind
 _ZERO = expr.integer(0)
 
 
-@dataclass(frozen=True)
+@frozen
 class RunningTotals:
     """A query that makes at most one row from each row of `group`, by the `steps`, which run upward.
 

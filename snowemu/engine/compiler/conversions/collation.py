@@ -8,9 +8,10 @@ from __future__ import annotations
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.conversions import letter_case
 from snowemu.engine.compiler.expr import Expr, sql
@@ -38,7 +39,7 @@ class _Collate(expr.Cast):
     """The result of COLLATE, whose collation outranks a column's."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Collation:
     locale: str = ""
     case: str = "cs"

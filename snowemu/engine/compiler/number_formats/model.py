@@ -5,10 +5,10 @@ from __future__ import annotations
 import functools
 import re
 from collections import Counter
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.exceptions import Error
 
 _ELEMENTS = re.compile(
@@ -29,7 +29,7 @@ class Element(NamedTuple):
     compact: bool
 
 
-@dataclass(frozen=True)
+@frozen
 class Model:
     elements: tuple[Element, ...]
     exact: bool

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, Generic, TypeVar
 
 import msgspec
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.governance import SHARED_DATABASE, Role, Tag
@@ -27,7 +27,7 @@ T = TypeVar("T", bound=CatalogObject)
 _REMEMBERED = (Container, Table, View, Routine, Sequence, Stage, Pipe, Role, Tag)
 
 
-@dataclass(frozen=True)
+@frozen
 class Listed(Generic[T]):
     """An object with the names and ids of its database, its schema and itself, as far as they apply."""
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.dynamic_tables import Dependency, DynamicTable
 from snowemu.engine.catalog.relations import Relation, Table, View
 from snowemu.engine.catalog.routines import Function
@@ -45,7 +46,7 @@ _FULL_UPSTREAM = (
 _STRING_OR_GENERATED_NAME = re.compile(r"'[^']*'|\b(?:[csr]|python_)\d+\b")
 
 
-@dataclass(frozen=True)
+@frozen
 class Definition:
     """The query as of one data timestamp. Each scan has its version."""
 

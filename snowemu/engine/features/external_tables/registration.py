@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar, NamedTuple
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.file_tables import FILE_COLUMNS, FileTable, refreshes_itself
 from snowemu.engine.compiler import expr, plan
@@ -46,7 +46,7 @@ class RegisteredFile(NamedTuple):
         return self.modified == file.modified or self.checksum == folder.checksum(file)
 
 
-@dataclass(frozen=True)
+@frozen
 class RegistrationEvent:
     history_name: ClassVar[str] = "file registrations"
     history_limit: ClassVar[int] = 100_000

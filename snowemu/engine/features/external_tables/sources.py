@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.file_tables import ExternalTable, FileTable
 from snowemu.engine.catalog.stages import FileFormat, Stage
@@ -17,7 +17,7 @@ from snowemu.engine.runtime.account import Account
 from snowemu.engine.runtime.session_state import SessionState
 
 
-@dataclass(frozen=True)
+@frozen
 class Folder:
     """The folder that a table watches. Its paths are relative, and so outlast a change of mapped folders."""
 

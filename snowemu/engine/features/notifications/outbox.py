@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import uuid
-from dataclasses import dataclass, field
+from dataclasses import field
 from datetime import datetime, timedelta
 from typing import ClassVar
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler.binder.scope import BoundRelation
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.metadata.arguments import constant_arguments, result_limit
@@ -36,7 +37,7 @@ _PARAMETERS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Message:
     """For a webhook or a queue, `recipients` is its URL or topic, and `content` the body of the request."""
 

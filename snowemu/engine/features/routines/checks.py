@@ -5,10 +5,11 @@ from __future__ import annotations
 import dataclasses
 import enum
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
 from snowemu.engine.base.spans import Span
 from snowemu.engine.features.routines.frames import BUILT_IN_EXCEPTIONS, STATUS_VARIABLES
@@ -36,7 +37,7 @@ class _Sort(enum.Flag):
     VARIABLE = SCALAR | VARIANT
 
 
-@dataclass(frozen=True)
+@frozen
 class _Visible:
     """`own` holds the names that the innermost scope has declared, and may not declare again."""
 

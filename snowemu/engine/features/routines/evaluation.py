@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.base.spans import Span
 from snowemu.engine.compiler.binder import expressions
@@ -23,7 +23,7 @@ from snowemu.engine.values import types
 from snowemu.engine.values.types import DataType, Kind
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class _ScriptScope(Scope):
     frame: Frame
 

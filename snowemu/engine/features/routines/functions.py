@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu.engine.base import errors, limits
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.routines import Function
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.access import Purpose
@@ -29,7 +30,7 @@ from snowemu.engine.runtime.context import Context
 _INLINED_CALLS = limits.Limit(10_000, "calls of SQL functions within one, with their bodies written out")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class _BodyScope(BodyScope):
     inlined: Iterator[int]
     """Counts the bodies that are written out for the outermost call."""

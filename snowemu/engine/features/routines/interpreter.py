@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler.expr import Literal
 from snowemu.engine.features.routines import data_steps
 from snowemu.engine.features.routines.evaluation import evaluate, holds
@@ -31,7 +32,7 @@ _CASE_SUBJECT = "\0case subject"
 """A name that no variable has, even a quoted one."""
 
 
-@dataclass(frozen=True)
+@frozen
 class _Place:
     """What lexically surrounds a step: loops and blocks with handlers, innermost first."""
 
@@ -40,7 +41,7 @@ class _Place:
     handling: Fault | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class _Guard:
     """A running block with handlers. `place` surrounds the block, and so its handlers."""
 

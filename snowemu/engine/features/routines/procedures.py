@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.base.registry import Registry
 from snowemu.engine.catalog.objects import ACCOUNT_ID
@@ -36,7 +37,7 @@ from snowemu.engine.values.types import DataType, Kind
 from snowemu.exceptions import Error, MissingObject
 
 
-@dataclass(frozen=True)
+@frozen
 class _Callee:
     name: str
     signature: Signature
@@ -47,7 +48,7 @@ class _Callee:
     enclosing: Frame | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class SystemProcedure:
     """`run` takes the context and the value of each argument."""
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.limits import Limit
 
 # A file is read whole, and takes several times its size in memory.
@@ -16,7 +16,7 @@ LINE_LENGTH = Limit(64_000_000, "characters in a line of a CSV file")
 RECORD_FIELDS = Limit(4_096, "fields in a CSV record")
 
 
-@dataclass(frozen=True)
+@frozen
 class StagedFile:
     """`path` is within its store, with `/` between the parts."""
 

@@ -6,13 +6,14 @@ import hashlib
 import shutil
 import threading
 import uuid
-from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
+from snowemu.engine.base.frozen import frozen
 
-@dataclass(frozen=True)
+
+@frozen
 class _Change:
     """`digest` is that of the content written, or None if the file was removed."""
 

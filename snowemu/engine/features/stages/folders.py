@@ -10,11 +10,11 @@ import uuid
 import weakref
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.stand_ins import ANY_URL, EmptyBuckets, StandIn, bucket_of
 from snowemu.engine.features.stages.files import StagedFile
 from snowemu.engine.features.stages.folder_undo import FolderUndoLog
@@ -70,7 +70,7 @@ def _as_prefix(url: str) -> str:
     return f"{scheme.lower()}{separator}{rest.rstrip('/')}/"
 
 
-@dataclass(frozen=True)
+@frozen
 class FolderStore:
     """`identity` is the URL of the folder, ending in a slash. A name that starts with a dot is hidden."""
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import hashlib
 import threading
 import uuid
-from dataclasses import dataclass
 from datetime import timezone
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.features.stages.files import StagedFile
 from snowemu.engine.parser.grammar import Statement
 from snowemu.engine.runtime.account import Account
@@ -63,7 +63,7 @@ class InternalFiles:
             return connection.execute(statement, parameters).fetchall()
 
 
-@dataclass(frozen=True)
+@frozen
 class InternalStore:
     shelf: InternalFiles
     owner: str

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
 from snowemu.engine.catalog.relations import Table
 from snowemu.engine.catalog.resolver import Resolver
@@ -26,7 +26,7 @@ _TABLE_STAGE = re.compile(r'((?:(?:"[^"]*"|[^"%])*\.)?"?)%(.+)', re.DOTALL)
 _BUCKET = re.compile(r"azure://[^/]*/[^/]*/|[^/]*//[^/]*/")
 
 
-@dataclass(frozen=True)
+@frozen
 class Location:
     """The files of a store whose paths start with `prefix`. LIST shows each path after `label`."""
 

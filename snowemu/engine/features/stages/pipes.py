@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.resolver import Resolver
 from snowemu.engine.catalog.stages import FileLoad, Pipe
@@ -25,7 +25,7 @@ from snowemu.exceptions import Error
 _NAMES_REMEMBERED_FOR = timedelta(days=14)
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadForPipe(Statement):
     copy: CopyIntoTable
     pipe: Pipe

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from snowemu.engine.base import errors, limits
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.binder.scope import Field
 from snowemu.engine.compiler.expr import Column, Expr, sql
@@ -43,7 +44,7 @@ def _marked(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error(_MARKING, _marked)
 
 
-@dataclass(frozen=True)
+@frozen
 class Place:
     """A record as it stands in its file, and the line on which it starts."""
 
@@ -51,7 +52,7 @@ class Place:
     text: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Fault:
     """Why a record was rejected, or with no `row` a whole file. `category` is parsing or conversion."""
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.stages import LoadOutcome
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.expr import Column, Expr, SortKey
@@ -38,7 +39,7 @@ class Rejection(NamedTuple):
     width: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Screening:
     """The search for bad records. With `expected_width`, a CSV record must have that many fields."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.features.stages.files import StagedFile
 from snowemu.engine.features.stages.locations import Location
 from snowemu.engine.parser.grammar import Statement
@@ -13,14 +13,14 @@ from snowemu.engine.parser.statements.stages import Get, Put
 from snowemu.engine.runtime.results import Result
 
 
-@dataclass(frozen=True)
+@frozen
 class PlanTransfer(Statement):
     """Checks a PUT or GET and gives a `Transfer`. No SQL parses to this, so it is never nested."""
 
     statement: Put | Get
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen(kw_only=True)
 class Transfer(Result):
     """What a client is to move. `local` is a path on its own machine, and must never be opened here."""
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.dynamic_tables import DynamicTable
 from snowemu.engine.catalog.file_tables import FileTable
 from snowemu.engine.catalog.relations import Relation, Table, View
@@ -25,7 +24,7 @@ from snowemu.engine.values import types
 _TRACKABLE_KINDS = (Table.kind, View.kind, DynamicTable.kind)
 
 
-@dataclass(frozen=True)
+@frozen
 class TrackedQuery:
     """A table or view as a query, with what that query uses.
 

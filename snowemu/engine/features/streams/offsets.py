@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from datetime import datetime
 from typing import ClassVar
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.spans import Span
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.file_tables import FileTable
@@ -17,7 +17,7 @@ from snowemu.engine.runtime.account import Account
 from snowemu.exceptions import Error
 
 
-@dataclass(frozen=True)
+@frozen
 class Renewal:
     state_name: ClassVar[str] = "stream renewals"
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from datetime import datetime, timedelta, timezone
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.relations import Table
 from snowemu.engine.catalog.retention import retention_days
@@ -31,7 +31,7 @@ _RESOLUTION = timedelta(milliseconds=1)
 _LONG_AGO, _FAR_AHEAD = (datetime(year, 1, 1, tzinfo=timezone.utc) for year in (2, 9999))
 
 
-@dataclass(frozen=True)
+@frozen
 class Moment:
     """A stream's offset has no `time`: the stream keeps it readable whatever the retention."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from snowemu.engine.base import errors, parameters
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.catalog.objects import Schema
 from snowemu.engine.catalog.tasks import Task
@@ -69,7 +70,7 @@ _PROPERTIES = PropertySet(
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Change:
     assignments: Assignments
     added_parents: tuple[str, ...]

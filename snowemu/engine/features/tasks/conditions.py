@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name
 from snowemu.engine.parser import syntax
 from snowemu.engine.parser.grammar import parse_expression, parse_name
@@ -28,7 +28,7 @@ _CONVERSIONS = frozenset(
 _CAST_TYPES = frozenset({"NUMBER", "INTEGER", "FLOAT", "VARCHAR", "CHAR", "BOOLEAN"})
 
 
-@dataclass(frozen=True)
+@frozen
 class Condition:
     """`test` is None where SQL must evaluate it. `functions` holds the name of each that it calls."""
 

@@ -11,10 +11,11 @@ import bisect
 import calendar
 import functools
 import re
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
+
+from snowemu.engine.base.frozen import frozen
 
 _DAY = timedelta(days=1)
 _LONGEST_WAIT_DAYS = 8 * 366  # 29 February, across a century year
@@ -58,7 +59,7 @@ _MONTHS = _Field(1, 12, ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG",
 _WEEKDAYS = _Field(0, 6, ("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT"))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class Cron:
     """With `either_day`, both day fields are restricted and a match in one of them is enough."""
 

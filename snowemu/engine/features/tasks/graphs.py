@@ -5,9 +5,9 @@ from __future__ import annotations
 import graphlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.edit import Edit
@@ -18,7 +18,7 @@ from snowemu.engine.features.tasks.records import Definition
 from snowemu.stack import cached_property
 
 
-@dataclass(frozen=True)
+@frozen
 class Graph:
     """`tasks` holds the root and its descendants, parents before children, and not the finalizer.
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 import re
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.parameters import time_zone_named
 from snowemu.engine.features.tasks.cron import Cron
 from snowemu.exceptions import Error
@@ -19,7 +19,7 @@ _INTERVAL = re.compile(r"\+?(\d{1,18})\s(SECONDS?|MINUTES?|HOURS?|S|M|H)\s*", re
 _UNIT_SECONDS = {"S": 1, "M": 60, "H": 3600}
 
 
-@dataclass(frozen=True)
+@frozen
 class Interval:
     length: timedelta
 

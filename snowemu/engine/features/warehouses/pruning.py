@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import enum
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
 
 from snowemu import stack
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.changes.conditions import as_equality, join_key, reads_clock, reads_only
 from snowemu.engine.compiler.expr import Column, Expr
@@ -31,7 +31,7 @@ class Access(enum.IntEnum):
     WHOLE = enum.auto()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class LowerBound:
     """The `condition` on `rows` that `value` is at or past `bound`. A watermark is read from a table."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
 from snowemu import fine_times
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import plan, values
 from snowemu.engine.compiler.binder.scope import BoundRelation, Scope
 from snowemu.engine.compiler.binder.sources import bind_source
@@ -30,7 +31,7 @@ _TYPE_OF = {
 }
 
 
-@dataclass(frozen=True, eq=False)
+@frozen(eq=False)
 class ClientRows(syntax.FromItem):
     rows: Sequence[Sequence[Any]]
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.access import Purpose
 from snowemu.engine.compiler.binder.expressions import bind_condition, reject_aggregates
@@ -31,7 +32,7 @@ _RESULT_COLUMNS = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class _Clause:
     action: str
     applies: Expr

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import singledispatch
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
 from snowemu.engine.catalog import relations
 from snowemu.engine.catalog.policies import masks_of
@@ -48,7 +48,7 @@ def find_table(context: Context, node: syntax.ObjectName, verb: str) -> Table:
     return writable(found, verb)
 
 
-@dataclass(frozen=True)
+@frozen
 class TargetRows:
     """The present rows of a target, with where each lies and its lasting id.
 

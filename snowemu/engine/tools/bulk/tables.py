@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, quote
 from snowemu.engine.catalog.objects import Schema
 from snowemu.engine.catalog.relations import Table, TableColumn
@@ -28,7 +29,7 @@ from snowemu.engine.tools.bulk.values import Wanted
 from snowemu.engine.values import types
 
 
-@dataclass(frozen=True)
+@frozen
 class Contents:
     """`parts` has the rows of each file: those of the `columns` that it has, and last each row's number."""
 
@@ -36,7 +37,7 @@ class Contents:
     parts: Sequence[Plan]
 
 
-@dataclass(frozen=True)
+@frozen
 class Written:
     table: Table
     inserted: int

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.conversions import casts, spatial
 from snowemu.engine.compiler.expr import Column, Expr
@@ -19,7 +20,7 @@ SHORT_DIGITS = 18
 """As many as always fit in 64 bits."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Wanted:
     """The column of the table that a column of a file goes to."""
 
@@ -48,7 +49,7 @@ class Cells(NamedTuple):
     all_fit: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Reading:
     """`value` is NULL where the file's value, `written`, cannot be a value of the wanted column."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display, quote
 from snowemu.engine.catalog.relations import Table, TableColumn
 from snowemu.engine.compiler import expr
@@ -32,7 +33,7 @@ from snowemu.engine.values.types import Kind
 _LONGEST_SHOWN = 10_000
 
 
-@dataclass(frozen=True)
+@frozen
 class ColumnMapping:
     """`metadata` is INCLUDE_METADATA, by the name of the column."""
 
