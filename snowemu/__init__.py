@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import gc
 import importlib
 import os
-import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -119,10 +121,28 @@ def patch(
     return Patch(path, database, schema, clock, Patience(wait), Resources.of(memory_limit, engine_threads))
 
 
+@functools.cache
+@stack.roomy
 def _load_engine() -> None:
     """Put off until needed, so that importing snowemu stays quick. The imports nest 200 frames deep."""
-    if "snowemu.client.connection" not in sys.modules:
-        stack.roomy(importlib.import_module)("snowemu.client.connection")
+    with _making_lasting_objects():
+        importlib.import_module("snowemu.client.connection")
+        importlib.import_module("snowemu.engine").load_common_modules()
+
+
+@contextmanager
+def _making_lasting_objects() -> Iterator[None]:
+    """Spares the garbage collector scanning them while they are young, and leaves it set as it was."""
+    if not gc.isenabled() or gc.get_freeze_count():
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.unfreeze()  # into the oldest generation
+        gc.enable()
 
 
 def __getattr__(name: str) -> object:

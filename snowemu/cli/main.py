@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 from collections.abc import Iterator
@@ -38,7 +39,9 @@ def rare_garbage_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.freeze()  # with `unfreeze`, it counts every object as old, which spares a scan of them all now
         gc.set_threshold(*thresholds)
+        gc.unfreeze()
 
 
 class _Commands(click.Group):
@@ -57,6 +60,7 @@ class _Commands(click.Group):
             formatter.write_dl(list(_SUMMARIES.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        atexit.register(gc.freeze)  # or Python would scan every object several times as it ends
         try:
             with rare_garbage_collection():
                 return self._invoke_with_click_errors(ctx)

@@ -12,11 +12,9 @@ from datetime import date, time
 from decimal import Decimal
 from typing import Any
 
-from rich.text import Text
-
 from snowemu.output import long_table
 from snowemu.output.printable import printable_json
-from snowemu.output.terminal import console, table
+from snowemu.output.terminal import console, plain, table
 
 FORMATS = ("table", "csv", "json")
 _MOST_CELLS_FITTED = 2_000
@@ -42,8 +40,8 @@ def print_result(format_: str, columns: Sequence[tuple[str, str]], rows: Iterabl
 
 def _print_table(names: Sequence[str], rows: Iterator[Sequence[Any]], numbers: set[int]) -> None:
     first = list(itertools.islice(rows, _MOST_CELLS_FITTED // max(len(names), 1) + 1))
-    if len(first) * len(names) <= _MOST_CELLS_FITTED:
-        cells = ([Text("NULL", "dim") if value is None else _text(value) for value in row] for row in first)
+    if sys.stdout.isatty() and len(first) * len(names) <= _MOST_CELLS_FITTED:
+        cells = ([plain("NULL", "dim") if value is None else _text(value) for value in row] for row in first)
         console().print(table(names, cells, numbers))
     else:
         texts = (

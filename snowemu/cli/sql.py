@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from operator import attrgetter
 from typing import IO
 
 import click
@@ -11,9 +12,8 @@ from snowemu.cli import results
 from snowemu.cli.target import Target, target_options
 from snowemu.client.connection import Connection
 from snowemu.client.cursor import ExactCursor
-from snowemu.client.in_holder import tool
 from snowemu.client.results import TYPE_NAMES
-from snowemu.engine import Inspector, Span, split_script
+from snowemu.engine import Span, split_script
 from snowemu.exceptions import Error
 from snowemu.output import terminal
 from snowemu.output.places import line_of_error
@@ -50,7 +50,7 @@ def command(target: Target, file: IO[bytes] | None, text: str | None, format_: s
 
 
 def _end_transaction(connection: Connection) -> None:
-    if tool(connection, Inspector).in_transaction:
+    if connection.client.call(attrgetter("in_transaction")):
         connection.rollback()
         terminal.warn("A transaction was still open, and has been rolled back.")
 

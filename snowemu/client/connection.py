@@ -9,14 +9,13 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime, timedelta, timezone
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from snowemu import exceptions
 from snowemu.client.cursor import Cursor, DictCursor
 from snowemu.engine import (
     MEMORY,
     Advance,
-    AttachedSession,
     ClientSession,
     EmptyBuckets,
     Progress,
@@ -28,6 +27,9 @@ from snowemu.engine import (
     stand_in,
 )
 from snowemu.waiting import Patience
+
+if TYPE_CHECKING:
+    from snowemu.engine import AttachedSession
 
 __all__ = ["Connection", "Cursor", "DictCursor"]
 
@@ -105,7 +107,7 @@ class Connection:
     @property
     def is_attached(self) -> bool:
         """Whether the session runs in another process, which holds the account."""
-        return isinstance(self._client, AttachedSession)
+        return not isinstance(self._client, ClientSession)
 
     @property
     def session_id(self) -> int:

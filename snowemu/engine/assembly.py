@@ -1,162 +1,12 @@
 """What the engine is made of: the modules that register rules, and the order of every hook and event.
 
-A rule that is found by a key, such as a function by its name, registers itself when its module is imported
-below. A key can be taken only once, so the order of these imports does not matter. Where order does matter,
-it is written out in HOOKS.
+A rule that is found by a key, such as a function by its name, registers itself when its module is imported.
+A key can be taken only once, so the order of imports changes no answer. Where order does matter, it is
+written out in HOOKS.
 """
 
 # ruff: noqa: F401
 
-import snowemu.engine.catalog.dynamic_tables
-import snowemu.engine.catalog.external_access
-import snowemu.engine.catalog.file_tables
-import snowemu.engine.catalog.policies
-import snowemu.engine.catalog.relations
-import snowemu.engine.catalog.semantic_views
-import snowemu.engine.catalog.stages
-import snowemu.engine.catalog.streams
-import snowemu.engine.compiler.binder.calls
-import snowemu.engine.compiler.binder.expressions
-import snowemu.engine.compiler.binder.joins
-import snowemu.engine.compiler.binder.pivots
-import snowemu.engine.compiler.binder.relations
-import snowemu.engine.compiler.binder.sources
-import snowemu.engine.compiler.binder.spread
-import snowemu.engine.compiler.binder.subqueries
-import snowemu.engine.compiler.conversions.binary
-import snowemu.engine.compiler.conversions.numbers
-import snowemu.engine.compiler.conversions.semi_structured
-import snowemu.engine.compiler.conversions.structured
-import snowemu.engine.compiler.conversions.temporal
-import snowemu.engine.compiler.conversions.text
-import snowemu.engine.compiler.functions.addresses
-import snowemu.engine.compiler.functions.aggregates
-import snowemu.engine.compiler.functions.arithmetic
-import snowemu.engine.compiler.functions.bitmaps
-import snowemu.engine.compiler.functions.bitwise
-import snowemu.engine.compiler.functions.conditional
-import snowemu.engine.compiler.functions.conversion
-import snowemu.engine.compiler.functions.date_arithmetic
-import snowemu.engine.compiler.functions.date_conversion
-import snowemu.engine.compiler.functions.date_current
-import snowemu.engine.compiler.functions.date_operators
-import snowemu.engine.compiler.functions.date_parts
-import snowemu.engine.compiler.functions.encodings
-import snowemu.engine.compiler.functions.encryption
-import snowemu.engine.compiler.functions.estimates
-import snowemu.engine.compiler.functions.generation
-import snowemu.engine.compiler.functions.hashing
-import snowemu.engine.compiler.functions.logical
-import snowemu.engine.compiler.functions.matching
-import snowemu.engine.compiler.functions.navigation
-import snowemu.engine.compiler.functions.numeric
-import snowemu.engine.compiler.functions.query_operators
-import snowemu.engine.compiler.functions.ranking
-import snowemu.engine.compiler.functions.regular_expressions
-import snowemu.engine.compiler.functions.rounding
-import snowemu.engine.compiler.functions.search
-import snowemu.engine.compiler.functions.semi_structured.aggregates
-import snowemu.engine.compiler.functions.semi_structured.arrays
-import snowemu.engine.compiler.functions.semi_structured.constructors
-import snowemu.engine.compiler.functions.semi_structured.flatten
-import snowemu.engine.compiler.functions.semi_structured.higher_order
-import snowemu.engine.compiler.functions.semi_structured.inspection
-import snowemu.engine.compiler.functions.semi_structured.multisets
-import snowemu.engine.compiler.functions.semi_structured.objects
-import snowemu.engine.compiler.functions.semi_structured.parsing
-import snowemu.engine.compiler.functions.semi_structured.paths
-import snowemu.engine.compiler.functions.semi_structured.xml
-import snowemu.engine.compiler.functions.sequences
-import snowemu.engine.compiler.functions.spatial.conversion
-import snowemu.engine.compiler.functions.spatial.operations
-import snowemu.engine.compiler.functions.splitting
-import snowemu.engine.compiler.functions.statistics
-import snowemu.engine.compiler.functions.strings
-import snowemu.engine.compiler.functions.structured.arrays
-import snowemu.engine.compiler.functions.structured.constructors
-import snowemu.engine.compiler.functions.structured.maps
-import snowemu.engine.compiler.functions.structured.objects
-import snowemu.engine.compiler.functions.structured.paths
-import snowemu.engine.compiler.functions.system_typeof
-import snowemu.engine.features.account_usage.governance
-import snowemu.engine.features.account_usage.metering
-import snowemu.engine.features.account_usage.objects
-import snowemu.engine.features.account_usage.query_history
-import snowemu.engine.features.alerts.functions
-import snowemu.engine.features.alerts.show
-import snowemu.engine.features.alerts.statements
-import snowemu.engine.features.cloning.statements
-import snowemu.engine.features.dynamic_tables.alter
-import snowemu.engine.features.dynamic_tables.create
-import snowemu.engine.features.dynamic_tables.history
-import snowemu.engine.features.dynamic_tables.reading
-import snowemu.engine.features.dynamic_tables.show
-import snowemu.engine.features.explain.statements
-import snowemu.engine.features.external_access.show
-import snowemu.engine.features.external_access.statements
-import snowemu.engine.features.external_tables.alter
-import snowemu.engine.features.external_tables.create
-import snowemu.engine.features.external_tables.directories
-import snowemu.engine.features.external_tables.reading
-import snowemu.engine.features.external_tables.show
-import snowemu.engine.features.governance.grants
-import snowemu.engine.features.governance.policies
-import snowemu.engine.features.governance.policy_functions
-import snowemu.engine.features.governance.requirements.altering
-import snowemu.engine.features.governance.requirements.creating
-import snowemu.engine.features.governance.requirements.files
-import snowemu.engine.features.governance.requirements.granting
-import snowemu.engine.features.governance.requirements.using
-import snowemu.engine.features.governance.role_functions
-import snowemu.engine.features.governance.roles
-import snowemu.engine.features.governance.show_grants
-import snowemu.engine.features.governance.show_policies
-import snowemu.engine.features.governance.show_tags
-import snowemu.engine.features.governance.tags
-import snowemu.engine.features.notifications.functions
-import snowemu.engine.features.notifications.integrations
-import snowemu.engine.features.notifications.outbox
-import snowemu.engine.features.notifications.sending
-import snowemu.engine.features.notifications.show
-import snowemu.engine.features.routines.block_statements
-import snowemu.engine.features.routines.data_steps
-import snowemu.engine.features.routines.javascript.language
-import snowemu.engine.features.routines.python.language
-import snowemu.engine.features.routines.python.packages
-import snowemu.engine.features.routines.show
-import snowemu.engine.features.routines.statements
-import snowemu.engine.features.semantic_views.statements
-import snowemu.engine.features.stages.copying.into_stage
-import snowemu.engine.features.stages.copying.into_table
-import snowemu.engine.features.stages.file_statements
-import snowemu.engine.features.stages.file_urls
-import snowemu.engine.features.stages.history
-import snowemu.engine.features.stages.inference
-import snowemu.engine.features.stages.load_history
-import snowemu.engine.features.stages.pipe_statements
-import snowemu.engine.features.stages.records
-import snowemu.engine.features.stages.show
-import snowemu.engine.features.stages.staged_queries
-import snowemu.engine.features.stages.statements
-import snowemu.engine.features.streams.reading
-import snowemu.engine.features.streams.statements
-import snowemu.engine.features.tasks.editing
-import snowemu.engine.features.tasks.functions
-import snowemu.engine.features.tasks.history
-import snowemu.engine.features.tasks.show
-import snowemu.engine.features.tasks.statements
-import snowemu.engine.features.warehouses.implicit
-import snowemu.engine.features.warehouses.show
-import snowemu.engine.features.warehouses.statements
-import snowemu.engine.metadata.describe
-import snowemu.engine.metadata.get_ddl
-import snowemu.engine.metadata.information_schema
-import snowemu.engine.metadata.keys
-import snowemu.engine.metadata.member_types
-import snowemu.engine.metadata.show
-import snowemu.engine.metadata.show_columns
-import snowemu.engine.metadata.show_objects
-import snowemu.engine.metadata.show_session
 import snowemu.engine.parser.statements.alerts
 import snowemu.engine.parser.statements.alter_table
 import snowemu.engine.parser.statements.blocks
@@ -186,43 +36,195 @@ import snowemu.engine.parser.statements.unsupported
 import snowemu.engine.parser.statements.views
 import snowemu.engine.parser.statements.warehouses
 import snowemu.engine.parser.tokens
-import snowemu.engine.runtime.settings
-import snowemu.engine.statements.alter_table
-import snowemu.engine.statements.cancellation
-import snowemu.engine.statements.dml.client_rows
-import snowemu.engine.statements.dml.insert
-import snowemu.engine.statements.dml.merge
-import snowemu.engine.statements.dml.update_delete
-import snowemu.engine.statements.namespaces
-import snowemu.engine.statements.objects
-import snowemu.engine.statements.queries
-import snowemu.engine.statements.reshaping
-import snowemu.engine.statements.sequences
-import snowemu.engine.statements.session_functions
-import snowemu.engine.statements.sessions
-import snowemu.engine.statements.table_changes
-import snowemu.engine.statements.tables
-import snowemu.engine.statements.views
-from snowemu.engine.features.account_usage.inventory import remember_removed
-from snowemu.engine.features.account_usage.views import read_usage_view
-from snowemu.engine.features.alerts.new_data import read_new_rows
-from snowemu.engine.features.alerts.runs import Alerts
-from snowemu.engine.features.dynamic_tables.graph_log import update_graph
-from snowemu.engine.features.dynamic_tables.schedule import RefreshSchedule
-from snowemu.engine.features.external_tables.auto_refresh import AutoRefreshes, notice_changed_folders
+from snowemu.engine.base import loading
+from snowemu.engine.catalog.alerts import Alert
+from snowemu.engine.catalog.dynamic_tables import DynamicTable
+from snowemu.engine.catalog.file_tables import FileTable
+from snowemu.engine.catalog.stages import Pipe
 from snowemu.engine.features.governance.authorization import authorize
 from snowemu.engine.features.routines.call_stack import check_allowed_in_body
-from snowemu.engine.features.routines.functions import inline_scalar_function, inline_table_function
-from snowemu.engine.features.routines.procedures import read_procedure_as_table
 from snowemu.engine.features.stages.internal_files import sweep_internal_files
-from snowemu.engine.features.stages.pipes import Pipes, notice_new_files
-from snowemu.engine.features.streams.reading import read_history
-from snowemu.engine.features.tasks.dispatcher import Dispatcher
 from snowemu.engine.features.warehouses.usage import meter_statement, require_compute_to_copy
 from snowemu.engine.hazards.watching import watch_disrupted_refresh, watch_statement
 from snowemu.engine.metadata.system_views import read_system_view
 from snowemu.engine.purging import compact_journal_if_due, purge_if_due
-from snowemu.engine.runtime.hooks import Hooks, NameLookups
+from snowemu.engine.runtime.hooks import Deferred, Hooks, NameLookups
+
+COMMON = (
+    "statements.queries",
+    "statements.namespaces",
+    "statements.sessions",
+    "statements.views",
+    "statements.tables",
+    "statements.dml.insert",
+    "statements.dml.update_delete",
+    "statements.dml.merge",
+    "statements.objects",
+    "compiler.binder.expressions",
+    "compiler.binder.relations",
+    "compiler.binder.sources",
+    "compiler.binder.calls",
+    "compiler.binder.joins",
+    "compiler.binder.subqueries",
+    "compiler.conversions.numbers",
+    "compiler.conversions.text",
+    "compiler.functions.logical",
+    "compiler.functions.strings",
+    "compiler.functions.arithmetic",
+    "compiler.functions.conditional",
+    "compiler.functions.aggregates",
+    "compiler.functions.structured.arrays",
+    "compiler.functions.structured.constructors",
+    "compiler.functions.structured.maps",
+    "compiler.functions.structured.objects",
+    "compiler.functions.structured.paths",
+    "features.account_usage.views",
+)
+"""What most programs need."""
+OTHERS = (
+    "catalog.dynamic_tables",
+    "catalog.external_access",
+    "catalog.file_tables",
+    "catalog.policies",
+    "catalog.relations",
+    "catalog.semantic_views",
+    "catalog.stages",
+    "catalog.streams",
+    "compiler.binder.pivots",
+    "compiler.binder.spread",
+    "compiler.conversions.binary",
+    "compiler.conversions.semi_structured",
+    "compiler.conversions.structured",
+    "compiler.conversions.temporal",
+    "compiler.functions.addresses",
+    "compiler.functions.bitmaps",
+    "compiler.functions.bitwise",
+    "compiler.functions.conversion",
+    "compiler.functions.date_arithmetic",
+    "compiler.functions.date_conversion",
+    "compiler.functions.date_current",
+    "compiler.functions.date_operators",
+    "compiler.functions.date_parts",
+    "compiler.functions.encodings",
+    "compiler.functions.encryption",
+    "compiler.functions.estimates",
+    "compiler.functions.generation",
+    "compiler.functions.hashing",
+    "compiler.functions.matching",
+    "compiler.functions.navigation",
+    "compiler.functions.numeric",
+    "compiler.functions.query_operators",
+    "compiler.functions.ranking",
+    "compiler.functions.regular_expressions",
+    "compiler.functions.rounding",
+    "compiler.functions.search",
+    "compiler.functions.semi_structured.aggregates",
+    "compiler.functions.semi_structured.arrays",
+    "compiler.functions.semi_structured.constructors",
+    "compiler.functions.semi_structured.flatten",
+    "compiler.functions.semi_structured.higher_order",
+    "compiler.functions.semi_structured.inspection",
+    "compiler.functions.semi_structured.multisets",
+    "compiler.functions.semi_structured.objects",
+    "compiler.functions.semi_structured.parsing",
+    "compiler.functions.semi_structured.paths",
+    "compiler.functions.semi_structured.xml",
+    "compiler.functions.sequences",
+    "compiler.functions.spatial.conversion",
+    "compiler.functions.spatial.operations",
+    "compiler.functions.splitting",
+    "compiler.functions.statistics",
+    "compiler.functions.system_typeof",
+    "runtime.settings",
+    "statements.alter_table",
+    "statements.cancellation",
+    "statements.dml.client_rows",
+    "statements.reshaping",
+    "statements.sequences",
+    "statements.session_functions",
+    "statements.table_changes",
+    "metadata.describe",
+    "metadata.get_ddl",
+    "metadata.information_schema",
+    "metadata.keys",
+    "metadata.member_types",
+    "metadata.show",
+    "metadata.show_columns",
+    "metadata.show_objects",
+    "metadata.show_session",
+    "features.account_usage.governance",
+    "features.account_usage.metering",
+    "features.account_usage.objects",
+    "features.account_usage.query_history",
+    "features.alerts.functions",
+    "features.alerts.show",
+    "features.alerts.statements",
+    "features.cloning.statements",
+    "features.dynamic_tables.alter",
+    "features.dynamic_tables.create",
+    "features.dynamic_tables.history",
+    "features.dynamic_tables.reading",
+    "features.dynamic_tables.show",
+    "features.explain.statements",
+    "features.external_access.show",
+    "features.external_access.statements",
+    "features.external_tables.alter",
+    "features.external_tables.create",
+    "features.external_tables.directories",
+    "features.external_tables.reading",
+    "features.external_tables.show",
+    "features.governance.grants",
+    "features.governance.policies",
+    "features.governance.policy_functions",
+    "features.governance.requirements.altering",
+    "features.governance.requirements.creating",
+    "features.governance.requirements.files",
+    "features.governance.requirements.granting",
+    "features.governance.requirements.using",
+    "features.governance.role_functions",
+    "features.governance.roles",
+    "features.governance.show_grants",
+    "features.governance.show_policies",
+    "features.governance.show_tags",
+    "features.governance.tags",
+    "features.notifications.functions",
+    "features.notifications.integrations",
+    "features.notifications.outbox",
+    "features.notifications.sending",
+    "features.notifications.show",
+    "features.routines.block_statements",
+    "features.routines.data_steps",
+    "features.routines.javascript.language",
+    "features.routines.python.language",
+    "features.routines.python.packages",
+    "features.routines.show",
+    "features.routines.statements",
+    "features.semantic_views.statements",
+    "features.stages.copying.into_stage",
+    "features.stages.copying.into_table",
+    "features.stages.file_statements",
+    "features.stages.file_urls",
+    "features.stages.history",
+    "features.stages.inference",
+    "features.stages.load_history",
+    "features.stages.pipe_statements",
+    "features.stages.records",
+    "features.stages.show",
+    "features.stages.staged_queries",
+    "features.stages.statements",
+    "features.streams.reading",
+    "features.streams.statements",
+    "features.tasks.editing",
+    "features.tasks.functions",
+    "features.tasks.history",
+    "features.tasks.show",
+    "features.tasks.statements",
+    "features.warehouses.implicit",
+    "features.warehouses.show",
+    "features.warehouses.statements",
+)
+# They are imported in this order, as far as a lookup needs. The grammar, above, is always there.
+loading.put_off(COMMON + OTHERS)
 
 HOOKS = Hooks(
     before_statement=(
@@ -233,30 +235,43 @@ HOOKS = Hooks(
         compact_journal_if_due,
     ),
     after_statement=(
-        update_graph,
+        Deferred("features.dynamic_tables.graph_log.update_graph", only_with=DynamicTable),
         meter_statement,
         watch_statement,
         sweep_internal_files,
-        notice_new_files,
-        notice_changed_folders,
+        Deferred("features.stages.pipes.notice_new_files", only_with=Pipe),
+        Deferred("features.external_tables.auto_refresh.notice_changed_folders", only_with=FileTable),
     ),
     after_disrupted_refresh=(watch_disrupted_refresh,),
-    before_removal=(remember_removed,),
+    before_removal=(Deferred("features.account_usage.inventory.remember_removed"),),
     event_sources=(
         # A refresh holds its sources as of its data timestamp. On Snowflake, a load or a task that starts at
         # that instant commits after it, so its rows wait for the next refresh.
-        RefreshSchedule,
+        Deferred("features.dynamic_tables.schedule.RefreshSchedule"),
         # A pipe's files arrived before the clock was advanced, so a task that is due now finds them loaded.
-        Pipes,
-        AutoRefreshes,
-        Dispatcher,
-        Alerts,
+        Deferred("features.stages.pipes.Pipes"),
+        Deferred("features.external_tables.auto_refresh.AutoRefreshes"),
+        Deferred("features.tasks.dispatcher.Dispatcher"),
+        Deferred("features.alerts.runs.Alerts"),
     ),
     name_lookups=NameLookups(
-        system_relations=(read_new_rows, read_usage_view, read_system_view),
-        user_functions=(inline_scalar_function,),
-        # `TABLE(name(..))` means a procedure, if there is one of that name.
-        user_table_functions=(read_procedure_as_table, inline_table_function),
-        history=read_history,
+        system_relations=(
+            Deferred("features.alerts.new_data.read_new_rows", only_with=Alert),
+            Deferred("features.account_usage.views.read_usage_view"),
+            read_system_view,
+        ),
+        user_functions=(Deferred("features.routines.functions.inline_scalar_function"),),
+        user_table_functions=(
+            # `TABLE(name(..))` means a procedure, if there is one of that name.
+            Deferred("features.routines.procedures.read_procedure_as_table"),
+            Deferred("features.routines.functions.inline_table_function"),
+        ),
+        history=Deferred("features.streams.reading.read_history"),
     ),
 )
+
+
+def load_common_modules() -> None:
+    """For a program that will run many statements, so that the first of them need not wait."""
+    for module in COMMON:
+        loading.load(module)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 
+from snowemu.engine.base import loading
+from snowemu.engine.catalog.alerts import Alert
+from snowemu.engine.catalog.dynamic_tables import DynamicTable
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.relations import Table
 from snowemu.engine.catalog.retention import is_retained, retention_days
 from snowemu.engine.catalog.streams import Stream
-from snowemu.engine.features.alerts.new_data import versions_unseen
-from snowemu.engine.features.dynamic_tables.retention import oldest_versions_needed
 from snowemu.engine.features.streams import offsets
 from snowemu.engine.parser.grammar import Statement
 from snowemu.engine.runtime.account import Account
@@ -75,12 +77,9 @@ class Purger:
         catalog, store = context.catalog, context.store
         # Asked first: a refresh that has stopped using a version has by then recorded that it needs it.
         in_use = store.oldest_version_in_use()
-        needed = oldest_versions_needed(self._account)
-        for stream in catalog.all(Stream, dropped=True):
-            for table_id in () if stream.expired else stream.table_ids:
-                needed[table_id] = min(needed.get(table_id, stream.offset), stream.offset)
-        for table_id, seen in versions_unseen(self._account):
-            needed[table_id] = min(needed.get(table_id, seen), seen)
+        needed: dict[int, int] = {}
+        for table_id, version in self._versions_needed():
+            needed[table_id] = min(needed.get(table_id, version), version)
         horizons = {}
         for table in catalog.all(Table, dropped=True):
             stored = store.tables.get(table.id)
@@ -95,6 +94,21 @@ class Purger:
             if len(passed) > 1 or any(entry.write.removed_rows for entry in passed):
                 horizons[table.id] = passed[-1].version
         return horizons
+
+    def _versions_needed(self) -> Iterator[tuple[int, int]]:
+        """Pairs of a table's id and a version of it that a dynamic table, a stream or an alert will read."""
+        catalog = self._account.catalog
+        if catalog.has_held(DynamicTable):
+            with loading.importing():
+                from snowemu.engine.features.dynamic_tables.retention import oldest_versions_needed
+            yield from oldest_versions_needed(self._account).items()
+        for stream in catalog.all(Stream, dropped=True):
+            if not stream.expired:
+                yield from ((table_id, stream.offset) for table_id in stream.table_ids)
+        if catalog.has_held(Alert):
+            with loading.importing():
+                from snowemu.engine.features.alerts.new_data import versions_unseen
+            yield from versions_unseen(self._account)
 
 
 def purge_if_due(context: Context, statement: Statement) -> None:

@@ -7,8 +7,6 @@ import pickle
 import tempfile
 from collections.abc import Container, Iterable, Iterator, Sequence
 
-from rich.cells import cell_len
-
 from snowemu.output.printable import printable
 
 _ROWS_PER_BATCH = 1_000
@@ -55,4 +53,8 @@ def _widened(widths: Sequence[int], batch: Sequence[Sequence[str]]) -> list[int]
 
 
 def _width(text: str) -> int:
-    return len(text) if text.isascii() else cell_len(text)
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)

@@ -1,4 +1,4 @@
-"""What commands print: styled on a terminal, and plain when piped."""
+"""What commands print: styled on a terminal, and plain when piped. rich is imported only to draw."""
 
 from __future__ import annotations
 
@@ -8,15 +8,14 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 import click
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from snowemu.output.printable import printable, printable_message
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.progress import Progress
+    from rich.table import Table
+    from rich.text import Text
 
 _UNLIMITED_WIDTH = 1_000_000
 _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
@@ -24,6 +23,8 @@ _UNITS = (("d", 86_400), ("h", 3_600), ("m", 60), ("s", 1))
 
 def console() -> Console:
     """Nothing is read as markup, and piped lines are never wrapped."""
+    from rich.console import Console
+
     width = None if sys.stdout.isatty() else _UNLIMITED_WIDTH
     return Console(markup=False, highlight=False, emoji=False, width=width)
 
@@ -39,6 +40,7 @@ def warn(message: str) -> None:
 
 def progress_bar() -> Progress:
     """Shown on a terminal only, and gone when the work is done."""
+    from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
     return Progress(
@@ -54,10 +56,15 @@ def progress_bar() -> Progress:
 
 def plain(text: str, style: str = "") -> Text:
     """Users' text, with nothing in it that a terminal would obey."""
+    from rich.text import Text
+
     return Text(printable(text), style)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str | Text]], right: Iterable[int] = ()) -> Table:
+    from rich import box
+    from rich.table import Table
+
     grid = Table(
         box=box.SIMPLE_HEAD if sys.stdout.isatty() else box.MARKDOWN, show_edge=False, pad_edge=False
     )

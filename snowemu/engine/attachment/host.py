@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from snowemu.engine.attachment.access import LINE_ERRORS, Entrance, Line
 from snowemu.engine.attachment.hosted_session import HostedSession
+from snowemu.engine.base import loading
 from snowemu.engine.session import Session
 from snowemu.waiting import Holder
 
@@ -33,6 +34,7 @@ class Host:
     def __enter__(self) -> Host:
         if self._file is None:
             return self
+        loading.load_all()  # or unpickling a request could import a module while another thread used it
         try:
             self._entrance = Entrance(self._file.path)
         except OSError as error:

@@ -5,19 +5,20 @@ from __future__ import annotations
 import os
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
 from snowemu.engine.account_pool import close_session, open_session
-from snowemu.engine.attachment.access import LINE_ERRORS, VERSION, read_ticket
-from snowemu.engine.attachment.attached_session import AttachedSession
-from snowemu.engine.attachment.link import HolderGoneError, Link
 from snowemu.engine.session import Session
 from snowemu.engine.storage import failures
 from snowemu.engine.storage.account_file import AccountFile
 from snowemu.engine.storage.store import duckdb_transaction
 from snowemu.engine.tools.client_session import ClientSession
 from snowemu.waiting import InUseError, Patience
+
+if TYPE_CHECKING:
+    from snowemu.engine.attachment.attached_session import AttachedSession
 
 
 def open_client_session(
@@ -53,6 +54,10 @@ def copy_account(original: Path, destination: Path, patience: Patience) -> None:
 
 def _attach(account: Path, in_use: InUseError) -> AttachedSession:
     """If the holder admits no one, or not this process, the account is just in use."""
+    from snowemu.engine.attachment.access import LINE_ERRORS, VERSION, read_ticket
+    from snowemu.engine.attachment.attached_session import AttachedSession
+    from snowemu.engine.attachment.link import HolderGoneError, Link
+
     holder = in_use.holder
     ticket = read_ticket(holder.address, account) if holder and holder.address else None
     if holder is None or ticket is None:

@@ -17,7 +17,6 @@ from typing_extensions import dataclass_transform
 
 T = TypeVar("T")
 
-_ALWAYS_MADE = ("__dataclass_fields__", "__init__", "__match_args__", "__repr__")
 _mutex = threading.RLock()
 
 
@@ -28,11 +27,19 @@ def frozen(*, eq: bool = True, kw_only: bool = False) -> Callable[[type[T]], typ
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[T] | None = None, /, *, eq: bool = True, kw_only: bool = False) -> Any:
     """Make the class a dataclass at its first use. The options are those of `dataclass`."""
+    makers: dict[str, Callable[[Any], Any]] = {
+        "__dataclass_fields__": lambda cls: _fields(cls, kw_only),
+        "__init__": _init,
+        "__match_args__": _match_args,
+        "__repr__": _repr,
+    }
+    if eq:
+        makers |= {"__eq__": _eq, "__hash__": _hash}
 
     def decorate(cls: type[T]) -> type[T]:
-        for name in (*_ALWAYS_MADE, "__eq__", "__hash__") if eq else _ALWAYS_MADE:
+        for name, make in makers.items():
             if vars(cls).get(name) is None:
-                setattr(cls, name, _Unmade(cls, name, kw_only))
+                setattr(cls, name, _Unmade(cls, name, make))
         return cls
 
     return decorate(cls) if cls else decorate
@@ -49,46 +56,53 @@ class Frozen:
 
 
 class _Unmade:
-    """Holds the place of one of a dataclass's members. Looking any of them up makes them all."""
+    """Holds the place of one of a dataclass's members, until it is first looked up."""
 
-    def __init__(self, cls: type, name: str, kw_only: bool) -> None:
-        self._cls, self._name, self._kw_only = cls, name, kw_only
+    def __init__(self, cls: type, name: str, make: Callable[[Any], Any]) -> None:
+        self._cls, self._name, self._make = cls, name, make
 
     def __get__(self, instance: object, owner: type) -> Any:
         with _mutex:
             if vars(self._cls)[self._name] is self:
-                _make(self._cls, self._kw_only)
+                setattr(self._cls, self._name, self._make(self._cls))
         member = vars(self._cls)[self._name]
         return member.__get__(instance, owner) if callable(member) else member
 
 
-def _make(cls: type, kw_only: bool) -> None:
-    """Each member replaces its placeholder in one step, so that no thread can find a base class's instead."""
+def _fields(cls: type, kw_only: bool) -> dict[str, Field[Any]]:
     cls.__doc__ = cls.__doc__ or cls.__name__  # or `dataclass` would write one, slowly
-    own_fields = fields(dataclass(init=False, repr=False, eq=False, kw_only=kw_only)(cls))
-    model: Any = make_dataclass(
-        cls.__name__,
-        [(each.name, object, copy.copy(each)) for each in own_fields],
-        namespace={"__doc__": cls.__doc__},
-        repr=False,
-        eq=False,
-    )
-    compared = attrgetter("__class__", *(each.name for each in own_fields if each.compare))
+    made: Any = dataclass(init=False, repr=False, eq=False, match_args=False, kw_only=kw_only)(cls)
+    return dict(made.__dataclass_fields__)
 
-    def equals(self: object, other: object) -> Any:
-        return compared(self) == compared(other) if type(other) is type(self) else NotImplemented
 
+def _init(cls: Any) -> Any:
+    """That of a plain dataclass with the same fields."""
+    same_fields = [(each.name, object, copy.copy(each)) for each in fields(cls)]
+    model: Any = make_dataclass(cls.__name__, same_fields, namespace={"__doc__": "."}, repr=False, eq=False)
+    return model.__init__
+
+
+def _match_args(cls: Any) -> tuple[str, ...]:
+    return tuple(each.name for each in fields(cls) if not each.kw_only)
+
+
+def _repr(cls: Any) -> Callable[[object], str]:
     def shown(self: object) -> str:
-        values = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in own_fields if each.repr)
+        values = ", ".join(f"{each.name}={getattr(self, each.name)!r}" for each in fields(cls) if each.repr)
         return f"{type(self).__qualname__}({values})"
 
-    members = {
-        "__init__": model.__init__,
-        "__match_args__": model.__match_args__,
-        "__repr__": shown,
-        "__eq__": equals,
-        "__hash__": lambda self: hash(compared(self)),
-    }
-    for name, member in members.items():
-        if isinstance(vars(cls).get(name), _Unmade):
-            setattr(cls, name, member)
+    return shown
+
+
+def _compared_parts(cls: Any) -> Callable[[object], object]:
+    return attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
+
+
+def _eq(cls: Any) -> Callable[[object, object], Any]:
+    parts = _compared_parts(cls)
+    return lambda self, other: parts(self) == parts(other) if type(other) is type(self) else NotImplemented
+
+
+def _hash(cls: Any) -> Callable[[object], int]:
+    parts = _compared_parts(cls)
+    return lambda self: hash(parts(self))

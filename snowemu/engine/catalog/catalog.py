@@ -91,6 +91,10 @@ class Catalog:
         kept = (item for item in filter(where, found) if dropped or self.is_live(item))
         return sorted(kept, key=lambda item: item.id)
 
+    def has_held(self, kind: type[CatalogObject]) -> bool:
+        """Whether there is an object of the kind, or has been one since the account was opened."""
+        return any(issubclass(cls, kind) for cls in list(self._by_kind))
+
     def temporary_objects(self, session_id: int) -> list[CatalogObject]:
         with self._mutex:
             return list(self._temporary.get(session_id, {}).values())

@@ -17,7 +17,7 @@ ACCOUNT_ID = 0
 INFORMATION_SCHEMA = "INFORMATION_SCHEMA"
 """A schema that every database has, though the catalog does not hold it."""
 
-KINDS: dict[str, type[CatalogObject]] = Registry("kind of object")
+KINDS: Registry[str, type[CatalogObject]] = Registry("kind of object", ("catalog",))
 
 
 @frozen

@@ -53,9 +53,11 @@ class StructuredForm:
     positions: tuple[int, ...]
 
 
-FUNCTIONS: dict[str, Function] = Registry("function")
-STRUCTURED_FORMS: dict[str, StructuredForm] = Registry("structured form")
-TABLE_FUNCTIONS: dict[str, TableRule] = Registry("table function")
+FUNCTIONS: Registry[str, Function] = Registry("function")
+STRUCTURED_FORMS: Registry[str, StructuredForm] = Registry(
+    "structured form", ("compiler.functions.structured",)
+)
+TABLE_FUNCTIONS: Registry[str, TableRule] = Registry("table function")
 """By name, as in FLATTEN or INFORMATION_SCHEMA.TASK_HISTORY."""
 
 

@@ -6,7 +6,7 @@ from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import Name, display
 from snowemu.engine.base.registry import Registry
 
-RULES: dict[str, Rule] = Registry("rule")
+RULES: Registry[str, Rule] = Registry("rule", ("hazards.findings",))
 
 
 @frozen

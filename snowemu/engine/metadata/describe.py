@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.objects import CatalogObject, Database, Schema
 from snowemu.engine.catalog.policies import masks_of
@@ -56,7 +56,7 @@ def _columns_of(rows: Plan) -> Result:
     return Result.of(_COLUMNS, (_column(column.name, column.type, None) for column in rows.columns))
 
 
-@singledispatch
+@by_type()
 def description(item: CatalogObject, context: Context) -> Result:
     raise errors.not_supported(f"DESCRIBE {item.kind}")
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display, string_literal
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.catalog import Catalog
 from snowemu.engine.catalog.file_tables import named_object
 from snowemu.engine.catalog.governance import Tag
@@ -94,7 +94,7 @@ def _script(item: CatalogObject, context: Context, qualified: bool) -> list[str]
     return lines
 
 
-@singledispatch
+@by_type()
 def definition(item: CatalogObject, name: str, catalog: Catalog) -> str:
     """The CREATE statement of one object, under the given name."""
     raise errors.not_supported(f"GET_DDL for {item.kind}")

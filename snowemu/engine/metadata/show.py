@@ -20,7 +20,9 @@ Lister = Callable[[Context, Show], Result]
 
 FILTERS = ("LIKE", "STARTS WITH", "LIMIT")
 
-_LISTERS: dict[str, tuple[Lister, Collection[str]]] = Registry("subject of SHOW")
+_LISTERS: Registry[str, tuple[Lister, Collection[str]]] = Registry(
+    "subject of SHOW", ("metadata", "features")
+)
 
 
 def shows(*subjects: str, clauses: Collection[str] = FILTERS) -> Callable[[Lister], Lister]:

@@ -21,8 +21,8 @@ DatabaseView = Callable[[Context, Database], Result]
 ObjectsView = Callable[[Context, list[Any]], Result]
 AccountView = Callable[[Context], Result]
 
-_INFORMATION_SCHEMA: dict[str, Callable[[Context, Database, Filter], Result]] = Registry("view")
-ACCOUNT_VIEWS: dict[Name, AccountView] = Registry("view")
+_INFORMATION_SCHEMA: Registry[str, Callable[[Context, Database, Filter], Result]] = Registry("view")
+ACCOUNT_VIEWS: Registry[Name, AccountView] = Registry("view")
 
 
 def information_schema(name: str) -> Callable[[DatabaseView], DatabaseView]:

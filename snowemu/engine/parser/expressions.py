@@ -15,6 +15,7 @@ from snowemu.engine.parser.type_names import type_name
 _COMPARISONS = {"=": "=", "!=": "<>", "<>": "<>", "<": "<", "<=": "<=", ">": ">", ">=": ">="}
 _NEGATABLE = ("IN", "BETWEEN", "LIKE", "ILIKE", "RLIKE", "REGEXP")
 _ARITHMETIC_PRECEDENCE = {"||": 1, "+": 2, "-": 2, "*": 3, "/": 3, "%": 3}
+_POSTFIX_STARTS = frozenset({"::", "[", ":", ".", "COLLATE", "(+)"})
 _ITEM_ENDS = (",", ")")
 _OPERATORS = {*_COMPARISONS, *_NEGATABLE, *_ARITHMETIC_PRECEDENCE, "AND", "OR", "NOT", "IS", "::", ":", "["}
 
@@ -161,7 +162,7 @@ def _postfix(reader: Reader) -> Expression:
         if reader.key in _OPERATORS:
             raise reader.error()
     in_path = False
-    while True:
+    while reader.key in _POSTFIX_STARTS:
         if reader.accept("::"):
             value, in_path = syntax.Cast(value, type_name(reader), span=reader.span_from(start)), False
         elif reader.accept("["):
@@ -180,4 +181,5 @@ def _postfix(reader: Reader) -> Expression:
         elif reader.accept("(+)"):
             value = syntax.call("(+)", value, span=reader.span_from(start))
         else:
-            return value
+            break
+    return value

@@ -32,7 +32,7 @@ class Chain(Statement):
 
 Rule = Callable[[Reader], Statement]
 
-_RULES: dict[tuple[str, ...], Rule] = Registry("phrase")
+_RULES: Registry[tuple[str, ...], Rule] = Registry("phrase", ("parser",))
 _LONGEST_PHRASE = 5
 CREATE_MODIFIERS = frozenset(
     {"OR", "REPLACE", "ALTER", "LOCAL", "GLOBAL", "TEMP", "TEMPORARY", "VOLATILE", "TRANSIENT", "SECURE"}

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import singledispatch
 
 from snowemu.engine.base.frozen import frozen
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.parser import syntax
@@ -23,7 +23,7 @@ class Cloning:
         return self.ids.get(object_id, object_id)
 
 
-@singledispatch
+@by_type()
 def cloned(copy: CatalogObject, source: CatalogObject, cloning: Cloning, edit: Edit) -> CatalogObject | None:
     """Finish a copy, or return None to leave the object out. It runs inside the commit, `edit.version`.
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import singledispatch
 from typing import Generic, TypeVar
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject, Container
+from snowemu.engine.catalog.relations import Table, View
 from snowemu.engine.parser.statements.clauses import CreateHead
 from snowemu.engine.runtime.context import Context
 from snowemu.engine.runtime.results import Result, status
@@ -17,7 +18,7 @@ from snowemu.engine.runtime.results import Result, status
 T = TypeVar("T", bound=CatalogObject)
 
 
-@singledispatch
+@by_type()
 def drop_object(item: CatalogObject, edit: Edit) -> None:
     """Take an object away, for DROP or OR REPLACE. A kind with more to check or undo registers its own."""
     if item.temporary:
@@ -28,12 +29,15 @@ def drop_object(item: CatalogObject, edit: Edit) -> None:
         edit.drop(item)
 
 
-@singledispatch
+drop_object.keep_default(Table, View)
+
+
+@by_type()
 def dropped_with_parent(item: CatalogObject, edit: Edit) -> None:
     """Change an object whose schema or database is being dropped, for the day that it is restored."""
 
 
-@singledispatch
+@by_type()
 def changed_owner(before: CatalogObject, edit: Edit) -> None:
     """Follow up on GRANT OWNERSHIP, once the edit holds the new owner of every object that it names."""
 

@@ -14,8 +14,9 @@ from snowemu.engine.runtime.results import Result
 
 S = TypeVar("S", bound=Statement)
 
-HANDLERS: dict[type[Statement], Callable[[Context, Any], Result]] = Registry("handler of")
-PREPARERS: dict[type[Statement], Callable[[Context, Any], Prepared]] = Registry("preparer of")
+_PLACES = ("statements", "metadata", "features")
+HANDLERS: Registry[type[Statement], Callable[[Context, Any], Result]] = Registry("handler of", _PLACES)
+PREPARERS: Registry[type[Statement], Callable[[Context, Any], Prepared]] = Registry("preparer of", _PLACES)
 
 
 def handles(

@@ -6,13 +6,12 @@ A rule runs while the statement is prepared, so it only reads.
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import singledispatch
 from typing import TYPE_CHECKING
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import Name
-from snowemu.engine.base.registry import Registry
-from snowemu.engine.catalog.relations import Relation
+from snowemu.engine.base.registry import Registry, by_type
+from snowemu.engine.catalog.relations import Relation, Table, View
 from snowemu.engine.compiler import registry
 from snowemu.engine.compiler.binder.scope import BoundRelation, Scope
 from snowemu.engine.compiler.expr import Expr
@@ -26,8 +25,8 @@ if TYPE_CHECKING:
 Rule = Callable[["Context", Invocation], Expr]
 TableRule = Callable[["Context", Invocation], BoundRelation]
 
-_FUNCTIONS: dict[str, Rule] = Registry("function")
-_TABLE_FUNCTIONS: dict[str, TableRule] = Registry("table function")
+_FUNCTIONS: Registry[str, Rule] = Registry("function")
+_TABLE_FUNCTIONS: Registry[str, TableRule] = Registry("table function")
 
 
 def account_function(
@@ -57,19 +56,23 @@ def account_table_function(*names: str) -> Callable[[TableRule], TableRule]:
 # A feature registers its own kinds of relation and items of FROM with these.
 
 
-@singledispatch
+@by_type()
 def relation_rows(item: Relation, context: Context, node: syntax.TableName, scope: Scope) -> Plan | None:
     return None
 
 
-@singledispatch
+@by_type()
 def pseudo_columns(item: Relation, rows: Plan, scope: Scope) -> dict[str, Expr]:
     return {}
 
 
-@singledispatch
+@by_type()
 def source_rows(node: syntax.FromItem, context: Context, scope: Scope) -> BoundRelation:
     raise errors.not_supported(f"{node.span.text} in FROM")
+
+
+relation_rows.keep_default(Table, View)
+pseudo_columns.keep_default(Table, View)
 
 
 class StatementExtensions:

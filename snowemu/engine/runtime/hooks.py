@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from snowemu.engine.base import loading
 from snowemu.engine.base.frozen import frozen
+from snowemu.stack import cached_property
 
 if TYPE_CHECKING:
     from datetime import datetime
@@ -22,7 +24,26 @@ if TYPE_CHECKING:
     from snowemu.engine.runtime.account import Account
     from snowemu.engine.runtime.context import Context
     from snowemu.engine.runtime.results import Result
-    from snowemu.engine.runtime.scheduler import EventSource
+
+
+class Deferred:
+    """A hook whose module is imported when it is first called. `path` is its name within the engine.
+
+    One that is `only_with` a kind of object is skipped until the account holds such an object.
+    """
+
+    def __init__(self, path: str, only_with: type[CatalogObject] | None = None) -> None:
+        self._module, _, self._name = path.rpartition(".")
+        self._kind = only_with
+
+    @cached_property
+    def target(self) -> Any:
+        return getattr(loading.load(self._module), self._name)
+
+    def __call__(self, subject: Context | Account, *arguments: Any) -> Any:
+        if self._kind and not subject.catalog.has_held(self._kind):
+            return None
+        return self.target(subject, *arguments)
 
 
 @frozen
@@ -48,6 +69,8 @@ class Hooks:
     """Each is given the id of a dynamic table whose refresh has failed, or has reinitialized it."""
     before_removal: tuple[Callable[[Account, list[CatalogObject], datetime], None], ...]
     """Each is given the objects that a commit has removed for good, while the catalog still has them."""
-    event_sources: tuple[Callable[[Account], EventSource], ...]
-    """The account makes one of each. Of those that are due at one instant, the first runs first."""
+    event_sources: tuple[Deferred, ...]
+    """Each names an `EventSource`, of which the account makes one.
+
+    Of those that are due at one instant, the first runs first."""
     name_lookups: NameLookups

@@ -14,7 +14,9 @@ from snowemu.engine.compiler.binder.data_types import data_type
 from snowemu.engine.parser.statements.objects import ObjectReference
 from snowemu.engine.runtime.context import Context
 
-FINDERS: dict[str, Callable[[Context, ObjectReference], CatalogObject | None]] = Registry("finder for")
+FINDERS: Registry[str, Callable[[Context, ObjectReference], CatalogObject | None]] = Registry(
+    "finder for", ("features.governance.roles", "features.stages.statements", "features.warehouses.implicit")
+)
 """By kind, for objects that come into being when mentioned."""
 
 

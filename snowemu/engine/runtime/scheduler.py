@@ -55,7 +55,9 @@ Progress = Callable[[Advance, datetime], None]
 class Scheduler:
     def __init__(self, account: Account) -> None:
         self._clock = account.clock
-        self._sources = [account.service(factory) for factory in account.hooks.event_sources]
+        self._sources: list[EventSource] = [
+            account.service(each.target) for each in account.hooks.event_sources
+        ]
 
     def is_anything_due(self) -> bool:
         now = self._clock.now()

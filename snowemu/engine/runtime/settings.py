@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import singledispatch
 from typing import TypeVar
 
 from snowemu.engine.base import errors, parameters
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.governance import Tag
-from snowemu.engine.catalog.objects import CatalogObject, Container
+from snowemu.engine.catalog.objects import CatalogObject, Container, Database, Schema
 from snowemu.engine.catalog.relations import Table, View
 from snowemu.engine.catalog.retention import RETENTION
 from snowemu.engine.compiler.binder.queries import bind_query
@@ -57,13 +57,14 @@ _OF_VIEW = COMMON_PROPERTIES | {_TRACKING: Property(None, boolean)}
 _OF_TABLE = _OF_VIEW | {"ENABLE_SCHEMA_EVOLUTION": Property(None, _no_schema_evolution)}
 
 
-@singledispatch
+@by_type()
 def property_set(item: CatalogObject) -> PropertySet:
     """What the object accepts in the statements that all kinds share. A kind with more registers its own."""
     return PropertySet(type(item), COMMON_PROPERTIES, (), _NOT_EMULATED)
 
 
-@property_set.register
+@property_set.register(Database)
+@property_set.register(Schema)
 def _of_container(item: Container) -> PropertySet:
     return PropertySet(type(item), COMMON_PROPERTIES, CONTAINER_PARAMETERS, _NOT_EMULATED)
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.relations import Table, TableColumn, View, ViewColumn
@@ -53,7 +53,7 @@ def alter_table(context: Context, statement: actions.AlterTable) -> Result:
     return status()
 
 
-@singledispatch
+@by_type()
 def check_action(table: Table, action: actions.Action) -> None:
     """Fail if this kind of table does not take the action. A kind with rules of its own registers them."""
     if type(table) is not Table and not isinstance(action, _ON_ANY_TABLE):

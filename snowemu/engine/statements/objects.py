@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import Name, display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import KINDS, CatalogObject, Database, Schema
 from snowemu.engine.catalog.relations import Relation
@@ -88,7 +88,7 @@ def undrop(context: Context, statement: Undrop) -> Result:
     return status(f"{kind.label()} {name[-1]} successfully restored.")
 
 
-@singledispatch
+@by_type()
 def move(item: CatalogObject, edit: Edit, parent_id: int, name: str) -> None:
     """Give an object another name or parent. A kind that others know by name registers its own."""
     edit.alter(item, parent_id=parent_id, name=name)
@@ -144,7 +144,7 @@ def swap(context: Context, statement: Swap) -> Result:
     return status()
 
 
-@singledispatch
+@by_type()
 def check_changeable(item: CatalogObject, edit: Edit) -> None:
     """Fail if the object's properties are locked, as those of a started task graph are. Tags never are."""
 

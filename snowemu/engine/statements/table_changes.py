@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import singledispatch
 from typing import Any
 
 from snowemu import fine_times
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.file_tables import ExternalTable
 from snowemu.engine.catalog.keys import constraints_in_force
 from snowemu.engine.catalog.relations import Table, TableColumn
@@ -101,7 +101,7 @@ class Alteration:
         self.steps.append(check)
 
 
-@singledispatch
+@by_type()
 def apply(action: actions.Action, alteration: Alteration) -> None:
     """Comments, tags and policies have no rule here: they are set on the table as it is at the commit."""
 

@@ -12,7 +12,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
-import portalocker
 
 from snowemu.engine.storage import migrations
 from snowemu.engine.storage.holder_record import HolderRecord
@@ -55,6 +54,8 @@ class AccountFile:
 
     def __init__(self, path: Path) -> None:
         """If another process has the right, this fails at once. `Patience` waits for it."""
+        import portalocker
+
         self.path = path.resolve()
         self.spill_folder = Path(f"{self.path}.tmp")
         """Where DuckDB puts what does not fit in memory. It makes the folder if need be, and removes it."""

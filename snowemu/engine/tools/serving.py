@@ -5,8 +5,7 @@ from __future__ import annotations
 import enum
 from collections.abc import Callable, Mapping
 
-from snowemu.engine.base import parameters
-from snowemu.engine.features.routines.python.language import PythonSwitch
+from snowemu.engine.base import loading, parameters
 from snowemu.engine.parser.grammar import Chain, Statement
 from snowemu.engine.parser.statements import (
     blocks,
@@ -97,6 +96,8 @@ def session_parameters_among(given: Mapping[str, object]) -> dict[str, parameter
 
 def refuse_python(session: Session, circumstances: str | None) -> None:
     """For the whole account, as a client's code could also run in a task or a view. None allows it again."""
+    with loading.importing():
+        from snowemu.engine.features.routines.python.language import PythonSwitch
     session.state.account.service(PythonSwitch).off_because = circumstances
 
 

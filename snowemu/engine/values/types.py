@@ -5,7 +5,9 @@ from __future__ import annotations
 import enum
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import functools
+
+from snowemu.engine.base.frozen import frozen
 
 MAX_PRECISION = 38
 DEFAULT_TEXT_LENGTH = 16_777_216
@@ -50,7 +52,7 @@ _BASIC_NAMES = {Kind.TEXT: "TEXT", Kind.STRUCTURED_OBJECT: "OBJECT", Kind.STRUCT
 _PLAIN_FIELD_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Member:
     """A part of a structured type: an OBJECT's field, an ARRAY's `element`, or a MAP's `key` or `value`."""
 
@@ -59,7 +61,7 @@ class Member:
     nullable: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class DataType:
     """`scale` is also the digits of fractional seconds, for TIME and the TIMESTAMPs."""
 
@@ -178,11 +180,13 @@ def object_of(fields: Iterable[Member]) -> DataType:
     return DataType(Kind.STRUCTURED_OBJECT, members=tuple(fields))
 
 
+@functools.cache
 def number(precision: int = MAX_PRECISION, scale: int = 0) -> DataType:
     """NUMBER(precision, scale), with the precision held to what Snowflake can represent."""
     return DataType(Kind.NUMBER, min(max(precision, scale, 1), MAX_PRECISION), scale)
 
 
+@functools.lru_cache(maxsize=1024)
 def text(length: int = DEFAULT_TEXT_LENGTH, collation: str = "") -> DataType:
     return DataType(Kind.TEXT, length=min(length, MAX_TEXT_LENGTH), collation=collation)
 

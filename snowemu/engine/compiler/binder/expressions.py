@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 from decimal import Decimal, InvalidOperation
-from functools import singledispatch
 from typing import Any
 
 from snowemu import stack
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import Name, display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.compiler import expr, plan, values
 from snowemu.engine.compiler.binder.data_types import data_type
 from snowemu.engine.compiler.binder.repeated_arguments import computed_once
@@ -24,7 +24,7 @@ from snowemu.engine.values import types
 from snowemu.engine.values.types import Kind
 
 
-@singledispatch
+@by_type(("compiler.binder",))
 def bind(node: syntax.Expression, scope: Scope) -> Expr:
     """Calls and subqueries register their rules from their own modules."""
     raise errors.compilation_error(

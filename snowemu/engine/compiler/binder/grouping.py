@@ -25,7 +25,7 @@ KeySets = list[tuple[Expr, ...]]
 Continuation = Callable[[expr.Operation, expr.Operation], Expr | None]
 """Restates a chain that binds to one node, such as `a || b || c`, over a key that begins it."""
 
-_CONTINUATIONS: dict[str, Continuation] = Registry("continuation of")
+_CONTINUATIONS: Registry[str, Continuation] = Registry("continuation of", ("compiler.functions",))
 
 
 def continues(operators: str) -> Callable[[Continuation], Continuation]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import singledispatch
 
 from snowemu import stack
 from snowemu.engine.base import errors
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.compiler import expr, plan
 from snowemu.engine.compiler.binder import correlation, queries
 from snowemu.engine.compiler.binder.expressions import bind, evaluate
@@ -20,7 +20,7 @@ from snowemu.engine.values import types
 from snowemu.exceptions import Error
 
 
-@singledispatch
+@by_type(("compiler.binder",))
 def bind_source(node: syntax.FromItem, scope: Scope) -> BoundRelation:
     """Other modules register the rules for names, joins, table functions and pivots."""
     return scope.env.extensions.source(node, scope)

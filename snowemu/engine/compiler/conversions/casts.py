@@ -21,7 +21,7 @@ _CONVERSION_FUNCTIONS = {Kind.FLOAT: "TO_DOUBLE", Kind.TEXT: "TO_CHAR"}
 Rule = Callable[[Environment, Expr, DataType, bool], Expr]
 """A conversion, given the value, the target and whether bad input gives NULL. Its text may be too long."""
 
-_RULES: dict[tuple[Kind, Kind], Rule] = Registry("conversion")
+_RULES: Registry[tuple[Kind, Kind], Rule] = Registry("conversion", ("compiler.conversions",))
 
 
 def converts(sources: Iterable[Kind], targets: Iterable[Kind]) -> Callable[[Rule], Rule]:

@@ -30,7 +30,7 @@ Needs = Iterator[Need]
 Rule = Callable[[Context, Any], Needs]
 R = TypeVar("R", bound=Rule)
 
-REQUIREMENTS: dict[type[Statement], Rule] = Registry("privileges of")
+REQUIREMENTS: Registry[type[Statement], Rule] = Registry("privileges of", ("features.governance",))
 
 
 def requires(*statement_types: type[Statement]) -> Callable[[R], R]:

@@ -171,7 +171,7 @@ def _drop_container(item: Container, edit: Edit) -> None:
                     f"{edit.catalog.qualified_name(holder)}, which is outside it."
                 )
                 raise errors.compilation_error(None, "23001", message)
-    drop_object.dispatch(CatalogObject)(item, edit)
+    drop_object.default(item, edit)
 
 
 def _protections(edit: Edit) -> list[tuple[CatalogObject, CatalogObject]]:

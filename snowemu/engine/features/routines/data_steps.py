@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Sequence
-from functools import singledispatch
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.compiler.binder.data_types import data_type
 from snowemu.engine.compiler.expr import Expr, Literal
 from snowemu.engine.compiler.values import literal
@@ -36,7 +36,7 @@ from snowemu.engine.values import types
 from snowemu.exceptions import Error
 
 
-@singledispatch
+@by_type()
 def perform(step: script.Step, frame: Frame) -> None:
     """`NULL;` does nothing. Control flow is the interpreter's."""
 

@@ -85,7 +85,7 @@ class Language(Protocol):
         """Call it, with its rights in place. `context.runner` runs SQL on the caller's session."""
 
 
-LANGUAGES: dict[str, Language] = Registry("language")
+LANGUAGES: Registry[str, Language] = Registry("language")
 
 
 def of(routine: Routine) -> Language:

@@ -58,7 +58,7 @@ class SystemProcedure:
     """Whether a single value may stand for an array of one, in every argument."""
 
 
-SYSTEM_PROCEDURES: dict[str, SystemProcedure] = Registry("system procedure")
+SYSTEM_PROCEDURES: Registry[str, SystemProcedure] = Registry("system procedure")
 
 
 @functools.lru_cache(maxsize=256)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.edit import Edit
 from snowemu.engine.catalog.objects import KINDS, CatalogObject
 from snowemu.engine.catalog.stages import FileFormat, Stage, StorageIntegration
@@ -87,7 +87,7 @@ def _start_ddl(context: Context, item: CatalogObject) -> None:
         context.start_separate_ddl()
 
 
-@singledispatch
+@by_type()
 def after_creation(item: CatalogObject, context: Context) -> None:
     """Start what comes with a new object, such as the directory table of a stage."""
 
@@ -121,7 +121,7 @@ def _with_options(context: Context, item: CatalogObject, written: Properties) ->
     return _configured(item, context, given)
 
 
-@singledispatch
+@by_type()
 def _configured(item: CatalogObject, context: Context, given: Given) -> CatalogObject:
     raise AssertionError(f"a {item.kind} has no options")
 

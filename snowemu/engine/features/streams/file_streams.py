@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import singledispatch
 from typing import Any
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog.file_tables import ExternalTable, FileTable
 from snowemu.engine.catalog.objects import CatalogObject
 from snowemu.engine.catalog.stages import Stage
@@ -22,14 +22,14 @@ from snowemu.engine.values import types
 KINDS = (ExternalTable.kind, Stage.kind)
 
 
-@singledispatch
+@by_type()
 def followed_table(source: CatalogObject, context: Context) -> FileTable:
     """The table whose files a new stream on the source follows."""
     assert isinstance(source, FileTable)
     return source
 
 
-@singledispatch
+@by_type()
 def file_changes(table: FileTable, context: Context, since: int, until: int, scope: Scope) -> Plan:
     """The rows of a stream on the table, between two versions."""
     raise errors.not_supported(f"a stream on a {table.kind.lower()}")

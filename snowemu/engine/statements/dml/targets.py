@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import singledispatch
 
 from snowemu.engine.base import errors
 from snowemu.engine.base.frozen import frozen
 from snowemu.engine.base.names import display
+from snowemu.engine.base.registry import by_type
 from snowemu.engine.catalog import relations
 from snowemu.engine.catalog.policies import masks_of
 from snowemu.engine.catalog.relations import Table, TableColumn
@@ -31,12 +31,15 @@ from snowemu.engine.values.types import Kind
 _NULL_REFUSED = fail(errors.NULL_IN_NOT_NULL_COLUMN, "22000", "NULL result in a non-nullable column")
 
 
-@singledispatch
+@by_type()
 def writable(item: relations.Relation, verb: str) -> Table:
     """The table behind a DML target, or Snowflake's error for a kind that cannot be one."""
     if isinstance(item, Table):
         return item
     raise errors.compilation_error(1759, "42601", f"{verb} statement's target must be a table")
+
+
+writable.keep_default(Table)
 
 
 def find_table(context: Context, node: syntax.ObjectName, verb: str) -> Table:
