@@ -12,16 +12,16 @@ from snowemu import engine
 from snowemu.engine import assembly
 from snowemu.engine.base import loading
 from snowemu.engine.catalog.relations import Table
-from snowemu.engine.runtime.creation import drop_object
-from snowemu.engine.runtime.hooks import Deferred
 from snowemu.engine.compiler import registry
 from snowemu.engine.compiler.conversions.casts import converts
 from snowemu.engine.metadata.show import shows
 from snowemu.engine.metadata.system_views import account_view, information_schema
 from snowemu.engine.parser.grammar import parses
 from snowemu.engine.parser.statements.objects import Drop
+from snowemu.engine.runtime.creation import drop_object
 from snowemu.engine.runtime.dispatch import handles, prepares
 from snowemu.engine.runtime.extensions import account_function
+from snowemu.engine.runtime.hooks import Deferred
 from snowemu.engine.values.types import Kind
 
 ENGINE = Path(assembly.__file__).parent
@@ -33,6 +33,8 @@ PLAIN_DECORATORS = (
     "contextmanager",
     "functools.",
     "by_type",
+    "dataclass_transform",
+    "overload",
     "recursive",
     "roomy",
     "stack.",

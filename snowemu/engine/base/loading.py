@@ -17,13 +17,14 @@ Places = tuple[str, ...]
 """Packages or modules, by their names within the engine."""
 ANYWHERE: Places = ("",)
 
-_waiting: list[str] = []
+_listed: list[str] = []
+_loaded: set[str] = set()
 _mutex = stack.RLock()
 _imports_in_progress = 0
 
 
 def put_off(modules: Iterable[str]) -> None:
-    _waiting.extend(modules)
+    _listed.extend(modules)
 
 
 def is_in_progress() -> bool:
@@ -51,14 +52,13 @@ def load(module: str) -> Any:
 
 def load_until(is_found: Callable[[], bool], places: Places) -> bool:
     """Import the modules in those places until something is found. Return whether it was."""
-    if _mutex.is_held_here:
+    if _mutex.is_held_here or not _listed:
         raise RuntimeError("A module of the engine looks up a rule while it is being imported.")
     with _mutex:
-        for module in [each for each in _waiting if each.startswith(places)]:
-            if is_found():
-                break
-            load(module)
-            _waiting.remove(module)
+        for module in _listed:
+            if module not in _loaded and module.startswith(places) and not is_found():
+                load(module)
+                _loaded.add(module)
         return is_found()
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import enum
+import functools
 import re
 from collections.abc import Callable, Iterable
-import functools
 
 from snowemu.engine.base.frozen import frozen
 

@@ -24,7 +24,7 @@ from snowemu.engine.values import types
 from snowemu.engine.values.types import Kind
 
 
-@by_type(("compiler.binder",))
+@by_type(("compiler.binder", "compiler.functions.date_operators"))
 def bind(node: syntax.Expression, scope: Scope) -> Expr:
     """Calls and subqueries register their rules from their own modules."""
     raise errors.compilation_error(
