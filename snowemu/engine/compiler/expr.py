@@ -34,6 +34,7 @@ class Shape(NamedTuple):
     height: int = 0
     is_volatile: bool = False
     has_subquery: bool = False
+    has_path: bool = False
 
 
 class Expr:
@@ -131,6 +132,11 @@ class Call(Operation):
     type: DataType
     volatile: bool = False
     strict: bool = False
+    shortcut: Expr | None = None
+    """A quicker way to the same value and errors, which looks inside the arguments and is lowered instead.
+
+    Passes see only the arguments, since one may be a GROUP BY key. A pass that changes one drops this.
+    """
 
     @property
     def detail(self) -> Hashable:
@@ -146,6 +152,10 @@ class Call(Operation):
 
     def with_children(self, children: tuple[Expr, ...]) -> Expr:
         return type(self)(self.template, children, self.type, self.volatile, self.strict)
+
+
+class Path(Call):
+    """What lies at a constant path in a document. The arguments are the document and DuckDB's path."""
 
 
 class HandlerCall(Call):
@@ -508,15 +518,17 @@ def _measure(node: Expr) -> Shape:
     operations = height = 0
     is_volatile = isinstance(node, Call) and node.volatile
     has_subquery = isinstance(node, Subquery)
+    has_path = isinstance(node, Path)
     for child in node.children:
         below = child.shape
         operations += below.operations
         height = max(height, below.height + 1)
         is_volatile |= below.is_volatile
         has_subquery |= below.has_subquery
+        has_path |= below.has_path
     if height:
         operations += 1
-    return Shape(operations, height, is_volatile, has_subquery)
+    return Shape(operations, height, is_volatile, has_subquery, has_path)
 
 
 def sql(template: str, *args: Expr, returns: DataType, volatile: bool = False, strict: bool = False) -> Call:

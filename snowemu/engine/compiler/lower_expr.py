@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from snowemu import stack
 from snowemu.engine.base import limits
-from snowemu.engine.compiler import expr, failing, planner_workarounds, templates, values
+from snowemu.engine.compiler import expr, failing, planner_workarounds, templates, values, variant_sql
 from snowemu.engine.compiler.effects import PendingValue
 from snowemu.engine.compiler.expr import Expr
 from snowemu.engine.compiler.functions import sizes
@@ -88,6 +88,10 @@ class ExprLowering:
 
     def _applied(self, node: expr.Operation) -> str:
         match node:
+            case expr.Call(shortcut=Expr() as shortcut):
+                return self.sql(shortcut)
+            case expr.Path(args=(document, path)) if written := variant_sql.text_behind(document):
+                return self._applied(expr.Call(node.template, (written, path), node.type))
             case expr.CallByWidth():
                 template = node.template.replace("(", "_wide(" if self._wide else "_narrow(", 1)
                 return self._applied(expr.Call(template, node.args, node.type, node.volatile))
@@ -163,6 +167,8 @@ class ExprLowering:
         if self._fine and (source.has_clock or node.type.has_clock):
             template = resolution.fine_cast(source.kind, node.type.kind)
             return self._applied(expr.Call(template, (node.operand,), node.type))
+        if node.type.kind is Kind.TEXT and (written := variant_sql.text_behind(node.operand)):
+            return self.sql(written)
         text = self.sql(node.operand)
         is_constant = isinstance(node.operand, expr.Literal)  # DuckDB refuses a bare one in some places
         if not is_constant and self._is_stored_alike(node.operand, node.type):

@@ -10,7 +10,14 @@ from dataclasses import replace
 from snowemu import stack
 from snowemu.engine.base import limits
 from snowemu.engine.base.frozen import frozen
-from snowemu.engine.compiler import partition_values, plan, planner_workarounds, recursion, values
+from snowemu.engine.compiler import (
+    partition_values,
+    plan,
+    planner_workarounds,
+    recursion,
+    shared_paths,
+    values,
+)
 from snowemu.engine.compiler.early_filters import EarlyFilters
 from snowemu.engine.compiler.effects import PendingRows
 from snowemu.engine.compiler.expr import Column, Expr
@@ -116,7 +123,7 @@ class _PlanLowering:
         limits.PLAN_DEPTH.check(self._depth)
         limits.PLAN_SIZE.check(next(self._written))
         beside, self._tallest_input = self._tallest_input, 0
-        select = self._operator(node)
+        select = self._operator(shared_paths.extracted_once(node))
         height = self._heights.setdefault(node, self._tallest_input + 1)
         limits.PLAN_DEPTH.check(height)
         self._tallest_input = max(beside, height)

@@ -5,8 +5,9 @@ Each function takes and gives DuckDB SQL, such as `"{0}"`.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.expr import Expr
 from snowemu.engine.compiler.failing import fail
@@ -24,6 +25,8 @@ UNDEFINED = f"CAST({constant(variants.encode(variants.UNDEFINED))} AS JSON)"
 JSON_NULL = "CAST('null' AS JSON)"
 _LONGEST_BARE_FRACTION = 16
 """The 15 digits that `variants.py` allows, and the point."""
+MOST_PLACES_NEVER_TINY = 6
+"""A number with more decimal places may be too near zero to be stored bare."""
 
 
 def let(body: str, **values: str) -> str:
@@ -34,6 +37,11 @@ def let(body: str, **values: str) -> str:
 def joined(texts: str, separator: str = "''") -> str:
     """A list of texts as one. DuckDB's `array_to_string` is a macro, which would compute the list twice."""
     return let(f"array_to_string(texts, {separator})", texts=texts)
+
+
+def array_text(elements: str) -> str:
+    """The stored form of an array, from a list of those of its elements."""
+    return "'[' || " + joined(elements, "','") + " || ']'"
 
 
 def is_array(value: str) -> str:
@@ -80,13 +88,12 @@ def string(text: str) -> str:
     return f"to_json(CASE WHEN starts_with({text}, '{MARK}') THEN {escaped} ELSE {text} END)"
 
 
-def number(digits: str) -> str:
+def number(digits: str, *, may_be_tiny: bool = True) -> str:
     """The stored form of a NUMBER, from plain digits with no zeros at the end of a fraction."""
-    has_few_digits = (
-        f"strlen({digits}) - CAST(starts_with({digits}, '-') AS INTEGER) <= {_LONGEST_BARE_FRACTION}"
-    )
-    is_tiny = f"starts_with({digits}, '0.000000') OR starts_with({digits}, '-0.000000')"
-    is_bare = f"{has_few_digits} AND NOT ({is_tiny}) OR NOT contains({digits}, '.')"
+    is_bare = f"strlen({digits}) - CAST(starts_with({digits}, '-') AS INTEGER) <= {_LONGEST_BARE_FRACTION}"
+    if may_be_tiny:
+        is_bare += f" AND NOT (starts_with({digits}, '0.000000') OR starts_with({digits}, '-0.000000'))"
+    is_bare += f" OR NOT contains({digits}, '.')"
     return f"CASE WHEN {is_bare} THEN {digits} ELSE {tagged(Tag.DECIMAL, digits)} END"
 
 
@@ -132,17 +139,41 @@ def object_of(pairs: str) -> str:
     return let(f"'{{{{' || {members} || '}}}}'", pairs=kept)
 
 
+def object_text(members: Mapping[str, Expr]) -> Expr:
+    """The JSON text of an object, from that of each member. One that is NULL is left out."""
+    labelled = [
+        expr.Concat((expr.string(f"{variants.quoted(name)}:"), members[name]), types.TEXT)
+        for name in sorted(members)
+    ]
+    template = f"concat('{{{{', concat_ws(',', {expr.placeholders(len(labelled))}), '}}}}')"
+    return expr.sql(template, *labelled, returns=types.TEXT, strict=True)
+
+
+@frozen(eq=False)
+class Constructed(expr.Cast):
+    """An object that remembers the values that it is made of, until a pass changes any of them."""
+
+    members: Mapping[str, Expr] | None = None
+    keeps_null: bool = False
+
+
 def from_text(template: str, *args: Expr, returns: DataType) -> Expr:
-    """The document whose stored form a template writes. DuckDB parses it, unless `as_text` takes it back."""
+    """The document whose stored form a template writes. DuckDB parses it, unless it is only read as text."""
     return expr.Cast(expr.sql(template, *args, returns=types.TEXT, strict=True), returns)
 
 
 def as_text(document: Expr) -> Expr:
     """The stored form as plain text."""
-    source = document
-    while isinstance(source, expr.Cast) and source.type.is_semi_structured:
-        source = source.operand
-    return source if source.type.kind is Kind.TEXT else expr.Cast(document, types.TEXT)
+    return expr.Cast(document, types.TEXT)
+
+
+def text_behind(document: Expr) -> Expr | None:
+    """The text that a document is made from by `from_text`, which can be read in its place."""
+    if not document.type.is_semi_structured:
+        return None
+    while isinstance(document, expr.Cast) and document.type.is_semi_structured:
+        document = document.operand
+    return document if document.type.kind is Kind.TEXT else None
 
 
 def sql_once(template: str, value: Expr, *, returns: DataType) -> Expr:

@@ -50,3 +50,30 @@ SELECT column1:a FROM VALUES ('{"a": 1}');
 
 SELECT v:a.B[0]::INT, COUNT(*) FROM docs GROUP BY v:a.B[0]::INT;
 --> 10 | 1
+
+-- Inferred: reading several paths of one document changes neither their values nor which rows can fail.
+create or replace table payloads as
+select $1 as id, $2 as body from values (1, '{"a": [1, , null], "b": 2}'), (2, 'not json');
+select iff(id = 1, parse_json(body):b, null), iff(id = 1, parse_json(body):a[0], null) from payloads order by id;
+--> 2 | 1
+--> NULL | NULL
+select parse_json(body):a[1], parse_json(body):a[2], parse_json(body):a[3] from payloads where id = 1;
+--> NULL | null | NULL
+select parse_json(body):b, parse_json(body):a[0] from payloads limit 1;
+--> 2 | 1
+select parse_json(body):b, parse_json(body):a from payloads;
+--! 100069 Error parsing JSON
+select parse_json(body):b, parse_json(body):a[0]
+from payloads, lateral flatten(iff(id = 1, [0], []));
+--> 2 | 1
+
+-- Inferred: a document that is a GROUP BY key can be printed and taken apart.
+select to_json(id::variant), to_json({'n': id}), parse_url('http://h/?n=' || id):parameters:n, try_parse_json(body):b
+from payloads group by id::variant, {'n': id}, parse_url('http://h/?n=' || id):parameters, try_parse_json(body)
+order by 1;
+--> 1 | {"n":1} | "1" | 2
+--> 2 | {"n":2} | "2" | NULL
+select parse_url(body):host from payloads where id = 2;
+--! 100139 scheme not specified
+select parse_url(body):parameters:n from payloads where id = 2;
+--! 100139 scheme not specified

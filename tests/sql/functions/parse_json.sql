@@ -58,3 +58,10 @@ SELECT COUNT(*), COUNT_IF(TO_JSON(PARSE_JSON('[' || text || ']')) = TO_JSON([tex
         TABLE(FLATTEN([0, 1, 2, 3, 4])) zeros, TABLE(FLATTEN(ARRAY_GENERATE_RANGE(1, 17))) digits
 );
 --> 400 | 400
+
+-- Inferred: texts in a column whose every token is JSON, but which are no document.
+select $1, try_parse_json($1) from values ('[1}'), ('{1.5e3:1}'), ('{"a":1'), ('1,2') order by 1;
+--> 1,2 | NULL
+--> [1} | NULL
+--> {"a":1 | NULL
+--> {1.5e3:1} | NULL

@@ -54,7 +54,8 @@ def to_variant(value: Expr) -> Expr:
     elif value.type.is_integer:
         template = _AS_TEXT
     else:
-        template, value = stored.let(stored.number("digits"), digits="{0}"), shortest_text(value)
+        number = stored.number("digits", may_be_tiny=value.type.scale > stored.MOST_PLACES_NEVER_TINY)
+        template, value = stored.let(number, digits="{0}"), shortest_text(value)
     if kind in (Kind.TEXT, Kind.BOOLEAN):  # DuckDB's own JSON, which it need not check
         return sql(template, value, returns=types.VARIANT)
     return stored.from_text(template, value, returns=types.VARIANT)

@@ -6,11 +6,13 @@ import functools
 import json
 from collections.abc import Callable
 
+from snowemu import stack
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler import variant_sql as stored
-from snowemu.engine.compiler.conversions.text import float_text
+from snowemu.engine.compiler.conversions.text import float_text, shortest_text
 from snowemu.engine.compiler.environment import Environment
 from snowemu.engine.compiler.expr import Expr, sql
+from snowemu.engine.compiler.functions import sizes
 from snowemu.engine.compiler.temporal import resolution, zones
 from snowemu.engine.compiler.temporal.printing import format_temporal
 from snowemu.engine.values import types, variant_text
@@ -33,7 +35,8 @@ _UNUSUAL = rf'\\"{MARK}|"{MARK}(?:{"|".join(_UNUSUAL_AFTER_A_MARK)})'
 
 def to_json_text(env: Environment, value: Expr) -> Expr:
     """What TO_JSON gives."""
-    return stored.once(stored.as_text(value), lambda text: _compact(env, text))
+    printed = stored.once(stored.as_text(value), lambda text: _compact(env, text))
+    return _with_shortcut(env, value, printed)
 
 
 def unquoted(env: Environment, value: Expr) -> Expr:
@@ -41,9 +44,10 @@ def unquoted(env: Environment, value: Expr) -> Expr:
     in_python = _in_python(env, _unquoted_row, "{0}")
     if value.type.kind is not Kind.VARIANT:
         template = f"CASE WHEN {stored.may_be_xml('{0}')} THEN {in_python} ELSE {{1}} END"
-        return stored.once(
+        printed_whole = stored.once(
             stored.as_text(value), lambda text: sql(template, text, _compact(env, text), returns=types.TEXT)
         )
+        return _with_shortcut(env, value, printed_whole)
     # Models have these casts by the hundred, so of the tagged values only numbers are worth planning for.
     is_plain = f"NOT ({stored.may_hold_tags('{0}')} OR {stored.may_be_xml('{0}')})"
     template = (
@@ -58,6 +62,59 @@ def unquoted(env: Environment, value: Expr) -> Expr:
         return sql(template, each, digits, double, returns=types.TEXT)
 
     return stored.once(value, printed)
+
+
+def _with_shortcut(env: Environment, document: Expr, printed: Expr) -> Expr:
+    """An object that the statement makes of scalars is printed from them, rather than searched for tags."""
+    try:
+        shortcut = _from_members(env, document)
+    except NotSupportedError:  # an output format that must be refused only if a value needs it
+        return printed
+    return expr.Call("{0}", (printed,), types.TEXT, shortcut=shortcut) if shortcut else printed
+
+
+@stack.recursive
+def _from_members(env: Environment, document: Expr) -> Expr | None:
+    while type(document) is expr.Cast and document.type.is_semi_structured:
+        document = document.operand
+    if not isinstance(document, stored.Constructed) or not document.members or "$" in document.members:
+        return None  # with that key, it may be XML
+    texts = {}
+    for name, value in document.members.items():
+        text = _from_members(env, value) if value.type.is_document else _from_scalar(env, value)
+        if text is None:
+            return None
+        texts[name] = expr.coalesce(text, expr.string("null")) if document.keeps_null else text
+    whole = expr.Cast(stored.object_text(texts), types.OBJECT)
+    return stored.as_text(sizes.checked("OBJECT_CONSTRUCT", whole))
+
+
+def _from_scalar(env: Environment, value: Expr) -> Expr | None:
+    kind = value.type.kind
+    if kind in (Kind.TEXT, Kind.BOOLEAN):
+        return sql("to_json({0})", value, returns=types.TEXT)
+    if kind is Kind.NUMBER:
+        return shortest_text(value)
+    if kind is Kind.FLOAT:
+        template = "CASE WHEN isfinite({0}) THEN printf('%.15e', {0}) ELSE to_json({0}) END"
+        return stored.sql_once(template, value, returns=types.TEXT)
+    if kind in types.TEMPORAL_KINDS:
+        return stored.once(value, functools.partial(_from_moment, env))
+    return None
+
+
+def _from_moment(env: Environment, value: Expr) -> Expr:
+    is_usual = "year({0}) BETWEEN 1970 AND 9998"
+    printed = sql("to_json({0})", format_temporal(env, value), returns=types.TEXT)
+    text = resolution.stored_text(value) if value.type.has_clock else expr.Cast(value, types.TEXT)
+    in_python = compact_in_python(env, stored.tagged(Tag[value.type.kind.name], "{2}"))
+    return sql(
+        f"CASE WHEN {{0}} THEN {{1}} WHEN NOT {{0}} THEN {in_python} END",
+        resolution.clock_sql(is_usual, zones.since_epoch(env, value), returns=types.BOOLEAN),
+        printed,
+        text,
+        returns=types.TEXT,
+    )
 
 
 def _compact(env: Environment, text: Expr) -> Expr:

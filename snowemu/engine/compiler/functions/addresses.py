@@ -10,12 +10,21 @@ from snowemu.engine.compiler import expr, variant_sql
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.failing import fail
 from snowemu.engine.compiler.functions.arguments import text, whole
+from snowemu.engine.compiler.functions.semi_structured.paths import WithMembers
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.compiler.registry import function
 from snowemu.engine.values import types, variants
 
-_URL = r"(?s)^([A-Za-z][A-Za-z0-9+.-]*):(?://([^/?#]*?)(?::(\d*))?(?:/([^?#]*))?|([^?#]*))(?:\?([^#]*))?(?:#(.*))?$"
-_URL_PARTS = ("scheme", "host", "port", "path", "opaque", "query", "fragment")
+_HAS_SCHEME = "regexp_matches(url, '^[A-Za-z][A-Za-z0-9+.-]*:')"
+_URL_PARTS = {
+    "fragment": "(?s)#(.*)",
+    "host": r"^[^:]*://([^/?#]*?)(?::\d*)?(?:[/?#]|$)",
+    "path": "^[^:]*:(?://[^/?#]*/?)?([^?#]*)",
+    "port": r"^[^:]*://[^/?#]*:(\d*)(?:[/?#]|$)",
+    "query": r"^[^?#]*\?([^#]*)",
+    "scheme": "^([^:]*)",
+}
+"""For each part of a URL that has a scheme, a pattern whose one group finds it."""
 _PLAIN_CHARACTER = rf'[^&="\\\x00-\x1f{variants.MARK}]'
 _PLAIN_PAIR = f"{_PLAIN_CHARACTER}+={_PLAIN_CHARACTER}*"
 _NO_SCHEME = "scheme not specified"
@@ -23,31 +32,67 @@ _NO_SCHEME = "scheme not specified"
 
 @function("PARSE_URL", args=(1, 2))
 def parse_url(call: Invocation) -> Expr:
-    parts = sql(f"regexp_extract({{0}}, '{_URL}', {list(_URL_PARTS)})", text(call, 0), returns=types.OPAQUE)
-    part = {name: f"nullif(struct_extract({{0}}, '{name}'), '')" for name in _URL_PARTS}
-    part["path"] = f"concat({part['path']}, {part.pop('opaque')})"
-    members = {name: variant_sql.string(value) for name, value in part.items()}
-    members["parameters"] = _parameters(part["query"])
-    pairs = ", ".join(f"'{name}', CAST({members[name]} AS JSON)" for name in sorted(members))
+    """Models mostly read one member of the object, or one parameter, which is then all that is computed."""
+    given = (text(call, 0), whole(call, 1, 0))
+    members = {name: _url_member(name) for name in sorted([*_URL_PARTS, "parameters"])}
+
+    def member(name: str) -> Expr | None:
+        if name == "parameters":
+            return WithMembers(_of_url(members[name]), given, types.VARIANT, member=parameter)
+        return sql(_of_url(members[name]), *given, returns=types.VARIANT) if name in members else None
+
+    def parameter(name: str) -> Expr | None:
+        if not set(name).isdisjoint("&="):
+            return None
+        return sql(_of_url(_parameter("{2}")), *given, expr.string(name), returns=types.VARIANT)
+
+    pairs = ", ".join(f"'{name}', {value}" for name, value in members.items())
+    excuse = variant_sql.constant(variants.encode({"error": _NO_SCHEME}))
+    return WithMembers(_of_url(f"json_object({pairs})", excuse), given, types.OBJECT, member=member)
+
+
+def _of_url(value: str, excuse: str = "NULL") -> str:
+    """A template for a value over `url`, which is `{0}`. With no scheme it fails, unless `{1}` is set."""
     failure = fail(100139, "22000", f"Error parsing URL: {_NO_SCHEME}")
-    template = (
-        f"CASE WHEN {{0}} IS NULL THEN NULL WHEN {part['scheme']} IS NOT NULL THEN json_object({pairs}) "
-        f"WHEN {{1}} = 0 THEN {failure} ELSE {{2}} END"
+    checked = (
+        f"CASE WHEN {_HAS_SCHEME} THEN {value} WHEN url IS NULL THEN NULL "
+        f"WHEN {{1}} = 0 THEN {failure} ELSE CAST({excuse} AS JSON) END"
     )
-    excuse = expr.Literal(variants.encode({"error": _NO_SCHEME}), types.OBJECT)
-    return sql(template, parts, whole(call, 1, 0), excuse, returns=types.OBJECT)
+    return variant_sql.let(checked, url="{0}")
 
 
-def _parameters(query_sql: str) -> str:
+def _url_part(name: str) -> str:
+    """Empty text if the URL lacks it."""
+    return f"regexp_extract(url, '{_URL_PARTS[name]}', 1)"
+
+
+def _url_member(name: str) -> str:
+    if name == "parameters":
+        template, part = f"CAST({_parameters('part')} AS JSON)", _url_part("query")
+    else:
+        template, part = variant_sql.string("part"), _url_part(name)
+    if name != "path":
+        template = f"CASE WHEN part = '' THEN {variant_sql.JSON_NULL} ELSE {template} END"
+    return variant_sql.let(template, part=part)
+
+
+def _parameter(name_sql: str) -> str:
+    """The value in the last pair of that name."""
+    pattern = f"'(?s)^(?:.*&)?=*(' || regexp_escape({name_sql}) || '(?:=[^&]*)?)(?:&|$)'"
+    value = variant_sql.let(variant_sql.string("value"), value=f"substr(pair, length({name_sql}) + 2)")
+    template = f"CASE WHEN pair = {name_sql} THEN {variant_sql.JSON_NULL} WHEN pair <> '' THEN {value} END"
+    return variant_sql.let(template, pair=f"regexp_extract({_url_part('query')}, {pattern}, 1)")
+
+
+def _parameters(query: str) -> str:
     """An object of the query's `name=value` pairs. Most queries need only other punctuation to be JSON."""
-    is_plain = f"regexp_full_match(query, '{_PLAIN_PAIR}(?:&{_PLAIN_PAIR})*')"
-    as_json = """'{{"' || replace(replace(query, '=', '":"'), '&', '","') || '"}}'"""
+    is_plain = f"regexp_full_match({query}, '{_PLAIN_PAIR}(?:&{_PLAIN_PAIR})*')"
+    as_json = f"""'{{{{"' || replace(replace({query}, '=', '":"'), '&', '","') || '"}}}}'"""
     repeats = variant_sql.let("list_filter(keys, lambda k, i: k = keys[i + 1])", keys="json_keys(sorted)")
     plain = variant_sql.let(
         f"CASE WHEN len({repeats}) = 0 THEN sorted END", sorted=f"json_normalize({as_json})"
     )
-    either = f"coalesce(CASE WHEN {is_plain} THEN {plain} END, {_any_parameters('query')})"
-    return variant_sql.let(either, query=query_sql)
+    return f"coalesce(CASE WHEN {is_plain} THEN {plain} END, {_any_parameters(query)})"
 
 
 def _any_parameters(query_sql: str) -> str:

@@ -7,6 +7,8 @@ of a CASE even if it is not taken. Any other result that can grow is measured on
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from snowemu.engine.compiler import expr, planner_workarounds
 from snowemu.engine.compiler.expr import Expr
 from snowemu.engine.compiler.failing import fail, fail_rarely
@@ -50,7 +52,11 @@ def checked(function: str, result: Expr) -> Expr:
         message = f"Max LOB size ({types.MAX_TEXT_LENGTH}) exceeded, actual size of parsed column is %s"
         failure = fail_rarely(100082, "22000", message, "strlen(made)")
     body = f"CASE WHEN strlen(made) > {types.MAX_TEXT_LENGTH} THEN {failure} ELSE made END"
-    return expr.sql(f"invoke(lambda made: {body}, {{0}})", result, returns=result.type)
+    template = f"invoke(lambda made: {body}, {{0}})"
+    if isinstance(result, expr.Cast) and result.operand.type.kind is Kind.TEXT:
+        # The cast stays on top, where the lowering can leave it out.
+        return replace(result, operand=expr.sql(template, result.operand, returns=result.operand.type))
+    return expr.sql(template, result, returns=result.type)
 
 
 def concatenation(count: int, kind: Kind) -> str:

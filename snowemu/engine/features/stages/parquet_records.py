@@ -156,5 +156,5 @@ class ParquetRecords(Records):
 
 def _array(items: Expr, each: Column, element: Expr) -> Expr:
     written = sql("coalesce(CAST({0} AS VARCHAR), 'null')", element, returns=types.TEXT)
-    template = "'[' || array_to_string(list_transform({0}, {1}), ',') || ']'"
+    template = stored.array_text("list_transform({0}, {1})")
     return sql(template, items, expr.Lambda((each,), written), returns=types.VARIANT)

@@ -107,8 +107,7 @@ def _value(env: Environment, value: Expr, stored_type: DuckDBPyType) -> Expr:
     if kind in ("list", "array"):
         item = Column("", types.OPAQUE)
         element = expr.Lambda((item,), _member(_value(env, item, _children(stored_type)["child"])))
-        joined = "'[' || array_to_string(CAST(list_transform({0}, {1}) AS VARCHAR[]), ',') || ']'"
-        return sql(joined, value, element, returns=types.ARRAY)
+        return sql(stored.array_text("list_transform({0}, {1})"), value, element, returns=types.ARRAY)
     if kind == "map":
         entry = Column("", types.OPAQUE)
         held = _value(

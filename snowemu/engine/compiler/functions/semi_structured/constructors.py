@@ -38,15 +38,21 @@ def _array_construct_compact(call: Invocation) -> Expr:
 
 @function("OBJECT_CONSTRUCT", "OBJECT_CONSTRUCT_KEEP_NULL", args=(0, ANY_NUMBER))
 def _object_construct(call: Invocation) -> Expr:
-    pairs = [(key, arguments.content(call, value)) for key, value in keys_and_values(call)]
-    if call.name == "OBJECT_CONSTRUCT_KEEP_NULL":
+    given = keys_and_values(call)
+    pairs = [(key, arguments.content(call, value)) for key, value in given]
+    keeps_null = call.name == "OBJECT_CONSTRUCT_KEEP_NULL"
+    if keeps_null:
         kept = f"coalesce({{0}}, {stored.JSON_NULL})"
         pairs = [(key, sql(kept, value, returns=types.VARIANT)) for key, value in pairs]
     by_name = {
         key.value: value for key, value in pairs if isinstance(key, expr.Literal) and key.value is not None
     }
     if len(by_name) == len(pairs):
-        return with_known_keys(by_name)
+        built = with_known_keys(by_name)
+        if not isinstance(built, expr.Cast):
+            return built
+        members = {name: value for name, (_, value) in zip(by_name, given, strict=True)}
+        return stored.Constructed(built.operand, built.type, members, keeps_null)
     structs = ", ".join(f"struct_pack(k := {{{2 * n}}}, v := {{{2 * n + 1}}})" for n in range(len(pairs)))
     return sql(
         stored.object_of(f"[{structs}]"), *(part for pair in pairs for part in pair), returns=types.OBJECT
@@ -60,11 +66,8 @@ def with_known_keys(by_name: dict[str, Expr]) -> Expr:
     ]
     if len(constants) == len(labelled):
         return expr.Literal("{" + ",".join(filter(None, constants)) + "}", types.OBJECT)
-    members = [
-        expr.Concat((expr.string(label), stored.as_text(each)), types.TEXT) for label, each in labelled
-    ]
-    template = f"'{{{{' || concat_ws(',', {expr.placeholders(len(members))}) || '}}}}'"
-    return stored.from_text(template, *members, returns=types.OBJECT)
+    texts = {name: stored.as_text(value) for name, value in by_name.items()}
+    return expr.Cast(stored.object_text(texts), types.OBJECT)
 
 
 def keys_and_values(call: Invocation) -> list[tuple[Expr, Expr]]:

@@ -42,23 +42,24 @@ def parse_json(env: Environment, text: Expr, *, allow_duplicates: bool = False, 
     if isinstance(text, expr.Literal):
         with contextlib.suppress(Error):  # bad text is an error only if a row gets to it
             return expr.Literal(_read(text.value, allow_duplicates, safe), types.VARIANT)
-    reader = env.python_function(_read, ["VARCHAR", "BOOLEAN", "BOOLEAN"], "JSON")
+    reader = env.python_function(_read, ["VARCHAR", "BOOLEAN", "BOOLEAN"], "VARCHAR")
     in_python = f"{reader}({{0}}, {allow_duplicates}, {safe})"
     template = f"CASE WHEN {{0}} IS NOT NULL THEN coalesce({_plain_reading('{0}')}, {in_python}) END"
-    return stored.once(text, lambda each: sql(template, each, returns=types.VARIANT))
+    return expr.Cast(stored.sql_once(template, text, returns=types.TEXT), types.VARIANT)
 
 
 def _plain_reading(text: str) -> str:
     """The stored form, or NULL for a document that needs Python."""
     usable = (
-        f"CASE WHEN NOT json_valid({text}) THEN NULL WHEN {_is_plain(text, _USUAL_FRACTION)} THEN {text} "
+        f"CASE WHEN {_is_plain(text, _USUAL_FRACTION)} THEN {text} WHEN NOT json_valid({text}) THEN NULL "
         f"WHEN {_is_plain(text, _PLAIN_NUMBER)} THEN {_with_stored_numbers(text)} END"
     )
     key_lists = "json_keys('[' || sorted || ']', '$.**')"  # the path leaves out the root
     repeats = (
         f"list_filter({key_lists}, lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0)"
     )
-    return stored.let(f"CASE WHEN len({repeats}) = 0 THEN sorted END", sorted=f"json_normalize({usable})")
+    normalized = f"json_normalize(TRY_CAST({usable} AS JSON))"
+    return stored.let(f"CASE WHEN len({repeats}) = 0 THEN sorted END", sorted=normalized)
 
 
 def _is_plain(text: str, number: str) -> str:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Callable
 from typing import TypeGuard
 
 from snowemu.engine.base import errors
+from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler import variant_sql as stored
 from snowemu.engine.compiler.binder import grouping
@@ -31,8 +33,11 @@ _STEP = re.compile(
 )
 
 
-class _Path(expr.Call):
-    """What lies at a constant path in a document. The arguments are the document and the path."""
+@frozen(eq=False)
+class WithMembers(expr.Call):
+    """An object that can compute one member without the rest. `member` gives None where it cannot."""
+
+    member: Callable[[str], Expr | None] = lambda key: None
 
 
 @function("GET", args=2)
@@ -64,15 +69,28 @@ def step_into(source: Expr, step: str | int) -> Expr:
         raise _invalid_path(
             str(step), f"array index {step} is out of bounds; must be between 0 and {_LARGEST_INDEX:,}"
         )
+    document, path = source, "$"
     match source:
-        case _Path(args=(document, expr.Literal(value=path))):
-            return _Path(template, (document, expr.string(path + written)), types.VARIANT, strict=True)
-    return _Path(template, (source, expr.string(f"${written}")), types.VARIANT, strict=True)
+        case expr.Path(args=(inner, expr.Literal(value=start))):
+            document, path = inner, start
+    args = (document, expr.string(path + written))
+    return expr.Path(template, args, types.VARIANT, strict=True, shortcut=_shortcut(source, step))
+
+
+def _shortcut(source: Expr, step: str | int) -> Expr | None:
+    """The step, taken without building all of the source."""
+    while isinstance(source, expr.Cast):
+        source = source.operand
+    if isinstance(source, WithMembers) and isinstance(step, str):
+        return source.member(step)
+    if isinstance(source, expr.Path) and source.shortcut:
+        return step_into(source.shortcut, step)
+    return None
 
 
 @grouping.continues("paths")
 def _continued(chain: expr.Operation, key: expr.Operation) -> Expr | None:
-    if isinstance(chain, _Path) and isinstance(key, _Path) and chain.args[0] == key.args[0]:
+    if isinstance(chain, expr.Path) and isinstance(key, expr.Path) and chain.args[0] == key.args[0]:
         match chain.args[1], key.args[1]:
             case expr.Literal(value=path), expr.Literal(value=start) if path.startswith(start):
                 return chain.with_children((key, expr.string("$" + path[len(start) :])))
