@@ -5,6 +5,7 @@ https://docs.snowflake.com/en/sql-reference/operators-arithmetic
 
 import decimal
 import random
+import statistics
 from decimal import Decimal
 
 import pytest
@@ -101,6 +102,30 @@ def test_results_at_and_beside_a_tie_round_the_right_way(cursor, operator, size)
     result = select(cursor, f"a {operator} b", {"a": size, "b": size}, pairs)
 
     assert [value for (value,) in result.fetchall()] == [at_scale(compute(*pair), scale) for pair in pairs]
+
+
+@pytest.mark.parametrize("scales", [(9, 9), (12, 12), (2, 12), (12, 1), (8, 6)])
+def test_values_with_fewer_places_than_their_type_give_exact_results(cursor, scales):
+    draw = random.Random(str(scales))
+    places = [[draw.randint(0, scale) for scale in scales] for _ in range(200)]
+    pairs = [[random_number(draw, each + draw.randint(1, 11), each) for each in pair] for pair in places]
+
+    result = select(cursor, "a * b, a / b", {"a": (38, scales[0]), "b": (38, scales[1])}, pairs)
+
+    for values, (compute, scale_of) in zip(zip(*result, strict=True), map(OPERATORS.get, "*/"), strict=True):
+        assert list(values) == [at_scale(compute(*pair), scale_of(*scales)) for pair in pairs]
+
+
+@pytest.mark.parametrize("digits", [4, 12, 14, 15])
+def test_the_variance_of_a_few_numbers_is_exact(cursor, digits):
+    draw = random.Random(digits)
+    numbers = [Decimal(draw.randrange(-(10**digits), 10**digits) // 4).scaleb(-2) for _ in range(4)]
+    listed = ", ".join(f"({each})" for each in numbers)
+
+    result = cursor.execute(f"select variance($1::number(38, 2)) from values {listed}")
+
+    with decimal.localcontext(EXACT):
+        assert result.fetchall() == [(at_scale(statistics.variance(numbers), 10),)]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from snowemu.engine.base import errors
@@ -18,6 +19,10 @@ _LONGEST_SHIFT_IN_SQL = 12
 _DIGITS_EXACT_IN_A_DOUBLE = 14
 _MOST_PLACES_IN_64_BITS = 10
 """With more, a dividend of everyday size would not fit."""
+_MOST_DERIVED_PLACES = 12
+"""A result has more only if an operand does."""
+_MOST_RELATIVE_ERROR = 4e-15
+"""Of a quotient of two NUMBERs as doubles, with room to spare."""
 _PLACES_OF_A_CORRECTION = 12
 _SURELY_NEAREST = 0.498
 """A double is off by less than a thousandth in a number of twelve digits, so rounds rightly up to here."""
@@ -41,6 +46,16 @@ def unscaled(value: Expr) -> Expr:
     return sql(template, value, returns=types.OPAQUE)
 
 
+def unscaled_up_to(value: Expr, limit: int) -> Expr:
+    """The same as a BIGINT, or the limit for a value that is further from zero."""
+    digits, exact = _as_whole("{0}", value.type), _unscaled_sql("{0}", value.type)
+    template = (
+        f"CASE WHEN abs({digits}) < 1e{_DIGITS_EXACT_IN_A_DOUBLE} THEN CAST({digits} AS BIGINT) "
+        f"WHEN abs({exact}) > {limit} THEN {limit} ELSE CAST({exact} AS BIGINT) END"
+    )
+    return sql(template, value, returns=types.OPAQUE)
+
+
 def _unscaled_sql(value: str, data_type: DataType) -> str:
     precision, scale = data_type.precision, data_type.scale
     if scale == 0:
@@ -61,7 +76,11 @@ def scaled(digits: Expr, target: DataType) -> Expr:
 def _scaled_sql(digits: str, scale: int) -> str:
     if scale == 0:
         return digits
-    return f"CAST({digits} AS DECIMAL(38,0)) * CAST('.{'1'.zfill(scale)}' AS DECIMAL({scale},{scale}))"
+    return f"CAST({digits} AS DECIMAL(38,0)) * {_unit(scale)}"
+
+
+def _unit(scale: int) -> str:
+    return f"CAST('.{'1'.zfill(scale)}' AS DECIMAL({scale},{scale}))"
 
 
 def quotient(env: Environment, left: Expr, right: Expr, target: DataType) -> Expr:
@@ -72,11 +91,11 @@ def quotient(env: Environment, left: Expr, right: Expr, target: DataType) -> Exp
     """
     shift = target.scale - left.type.scale + right.type.scale
     exact = _exact_quotient(env, left.type, right.type, shift, target.scale)
-    quick: str | None
-    if left.type.scale + shift <= _MOST_PLACES_IN_64_BITS:
-        quick = _quotient_in_64_bits(left.type, right.type, shift, target.scale)
+    quick: list[str | None]
+    if target.scale + right.type.scale <= _MOST_PLACES_IN_64_BITS:
+        quick = [_quotient_in_64_bits(left.type, right.type, shift, target.scale)]
     else:
-        quick = _corrected_quotient(left.type, right.type, target.scale)
+        quick = [_small_quotient(target.scale), _corrected_quotient(left.type, right.type, target.scale)]
     return sql(_first_of(quick, exact), left, right, returns=target)
 
 
@@ -100,6 +119,15 @@ def _quotient_in_64_bits(left: DataType, right: DataType, shift: int, scale: int
     return f"CASE WHEN {are_short} THEN {_scaled_sql(digits, scale)} END"
 
 
+def _small_quotient(scale: int) -> str | None:
+    """A ratio has so few digits that one double gives them all. It is NULL where that could be near a tie."""
+    if scale > _MOST_DERIVED_PLACES:
+        return None
+    is_sure = f"abs(digits - round(digits)) + abs(digits) * {_MOST_RELATIVE_ERROR} < 0.5"
+    result = f"CAST(digits AS DECIMAL({NARROW_INTEGER_DIGITS},0)) * {_unit(scale)}"
+    return let(f"CASE WHEN {is_sure} THEN {result} END", digits=f"{{0}} * 1e{scale} / {{1}}")
+
+
 def _corrected_quotient(left: DataType, right: DataType, scale: int) -> str | None:
     places = _places_of_a_guess(scale)
     room = MAX_PRECISION - 1 - max(left.scale, right.scale + places)
@@ -115,7 +143,7 @@ def rounded_product(env: Environment, left: Expr, right: Expr, target: DataType)
     """A product that has more decimal places than the target. `left` has a type with room for it."""
     exact_scale = left.type.scale + right.type.scale
     if exact_scale >= MAX_PRECISION:
-        return sql(_first_of(None, _in_python(env, "multiply", target.scale)), left, right, returns=target)
+        return sql(_first_of([], _in_python(env, "multiply", target.scale)), left, right, returns=target)
     # Only the product of the fractions has digits to round away, and it cannot overflow.
     terms = ("trunc({0}) * {1}", "({0} - trunc({0})) * trunc({1})", "({0} - trunc({0})) * ({1} - trunc({1}))")
     exact = " + ".join(f"CAST({term} AS DECIMAL(38,{target.scale}))" for term in terms)
@@ -125,8 +153,30 @@ def rounded_product(env: Environment, left: Expr, right: Expr, target: DataType)
     room = min(_DIGITS_EXACT_IN_A_DOUBLE - places, MAX_PRECISION - 1 - exact_scale)
     corrected = _corrected("product", "CAST({0} * {1} - guess AS DOUBLE)", places, target.scale)
     template = f"CASE WHEN abs(product) < 1e{room} THEN {corrected} END"
-    quick = let(template, product="CAST({0} AS DOUBLE) * CAST({1} AS DOUBLE)")
+    quick = [
+        _unrounded_product(left.type, right.type, target.scale),
+        let(template, product="CAST({0} AS DOUBLE) * CAST({1} AS DOUBLE)"),
+    ]
     return sql(_first_of(quick, exact), left, right, returns=target, strict=True)
+
+
+def _unrounded_product(left: DataType, right: DataType, scale: int) -> str | None:
+    """Values mostly use fewer places than their type has, and their product then needs no rounding."""
+    if scale > _MOST_DERIVED_PLACES:
+        return None
+    right_places = min(right.scale, max(scale // 2, scale - left.scale))
+    left_places = scale - right_places
+    product = f"CASE WHEN x = {{0}} AND y = {{1}} THEN CAST(x AS DECIMAL(38,{left_places})) * y END"
+    return let(product, x=_cut_to("{0}", left, left_places), y=_cut_to("{1}", right, right_places))
+
+
+def _cut_to(value: str, data_type: DataType, places: int) -> str:
+    """The value rounded to so many places, or NULL if it needs 128 bits, in which rounding is slow."""
+    largest = 10 ** (NARROW_INTEGER_DIGITS - 1 - data_type.scale)
+    short = value
+    for scale in (data_type.scale, places):
+        short = f"CAST({short} AS DECIMAL({NARROW_INTEGER_DIGITS},{scale}))"
+    return f"CASE WHEN abs({value}) < {largest} THEN {short} END"
 
 
 def _places_of_a_guess(scale: int) -> int:
@@ -144,10 +194,10 @@ def _corrected(estimate: str, shortfall: str, places: int, scale: int) -> str:
     return let(let(checked, rest=f"{shortfall} * 1e{scale}"), guess=guess)
 
 
-def _first_of(quick: str | None, exact: str) -> str:
+def _first_of(quick: Sequence[str | None], exact: str) -> str:
     """Outside a CASE, DuckDB would compute the parts that `exact` repeats for every row."""
     guarded = f"CASE WHEN {{0}} IS NOT NULL AND {{1}} IS NOT NULL THEN {exact} END"
-    return f"coalesce({quick}, {guarded})" if quick else guarded
+    return f"coalesce({', '.join(filter(None, quick))}, {guarded})" if any(quick) else guarded
 
 
 def _as_whole(value: str, data_type: DataType) -> str:

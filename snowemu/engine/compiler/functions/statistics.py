@@ -13,6 +13,7 @@ from snowemu.engine.compiler.functions import aggregate_forms as forms
 from snowemu.engine.compiler.functions.aggregate_forms import COUNT_TYPE, over_frames, over_partitions
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.compiler.registry import Form
+from snowemu.engine.compiler.variant_sql import sql_once
 from snowemu.engine.values import types
 from snowemu.engine.values.types import FLOAT, OPAQUE, DataType, Kind
 
@@ -44,16 +45,16 @@ def variance(call: Invocation) -> Expr:
 def _exact_variance(call: Invocation, value: Expr, result: DataType, lost_degrees: int) -> Expr:
     """The variance from the sums of the values and of their squares, or NULL if those would overflow."""
     limit = _LARGEST_EXACT_SUM
-    held = f"CASE WHEN abs({{0}}) > {limit} THEN {limit} ELSE {{0}} END"
-    digits = sql(held, decimals.unscaled(value), returns=OPAQUE)
+    digits = decimals.unscaled_up_to(value, limit)
     rows = call.aggregate("count", value, returns=COUNT_TYPE)
     total = call.aggregate("sum", digits, returns=OPAQUE)
-    squares = call.aggregate("sum", sql("{0} * {0}", digits, returns=OPAQUE), returns=OPAQUE)
+    square = sql_once("CAST({0} AS HUGEINT) * {0}", digits, returns=OPAQUE)
+    squares = call.aggregate("sum", square, returns=OPAQUE)
     largest = call.aggregate("max", sql("abs({0})", digits, returns=OPAQUE), returns=OPAQUE)
     dividend = f"({{0}} * {{2}} - {{1}} * {{1}}) * {10 ** (result.scale - 2 * value.type.scale)}"
     divisor = f"(CAST({{0}} AS HUGEINT) * ({{0}} - {lost_degrees}))"
     quotient = f"({dividend} + {divisor} // 2) // nullif({divisor}, 0)"
-    template = f"CASE WHEN {{0}} * {{3}} < {limit} THEN {quotient} END"
+    template = f"CASE WHEN CAST({{0}} AS HUGEINT) * {{3}} < {limit} THEN {quotient} END"
     return decimals.scaled(sql(template, rows, total, squares, largest, returns=OPAQUE), result)
 
 
