@@ -53,18 +53,30 @@ def row_by_row(function: Callable[..., Any]) -> OfColumns:
 
 @functools.cache
 def _callback(function: OfColumns, required: int, arrow_type: str) -> Callable[..., Any]:
-    import pyarrow as pa
-
     def callback(*arrays: Any) -> Any:
         columns = [array.to_pylist() for array in arrays]
         if not any(array.null_count for array in arrays[:required]):
-            return pa.array(function(*columns), pa.type_for_alias(arrow_type))
+            return _as_array(function(*columns), arrow_type)
         rows = [row for row, values in enumerate(zip(*columns[:required], strict=True)) if None not in values]
         results: list[Any] = [None] * len(arrays[0])
         if rows:
             computed = function(*([column[row] for row in rows] for column in columns))
             for row, result in zip(rows, computed, strict=True):
                 results[row] = result
-        return pa.array(results, pa.type_for_alias(arrow_type))
+        return _as_array(results, arrow_type)
 
     return callback
+
+
+def _as_array(results: Sequence[Any], arrow_type: str) -> Any:
+    """Texts are laid out here, since `pa.array` would spend half a second on importing pandas."""
+    import numpy as np
+    import pyarrow as pa
+
+    if arrow_type != _TEXT_CARRIER[1]:
+        return pa.array(results, pa.type_for_alias(arrow_type))
+    encoded = [b"" if text is None else text.encode() for text in results]
+    present = np.packbits(np.array([text is not None for text in results], bool), bitorder="little")
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
+    buffers = [pa.py_buffer(each) for each in (present, offsets, b"".join(encoded))]
+    return pa.Array.from_buffers(pa.large_string(), len(results), buffers)

@@ -8,9 +8,10 @@ text of `variants.py`. The rest are the obvious Python types.
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
+from operator import itemgetter
 from typing import Any
 
 from snowemu import fine_times
@@ -190,8 +191,9 @@ def converted(rows: list[tuple[Any, ...]], converters: Sequence[Converter | None
     """Apply a converter to each column that has one, leaving NULLs alone."""
     if not rows or not any(converters):
         return rows
-    columns = [
-        [None if value is None else convert(value) for value in column] if convert else column
-        for column, convert in zip(zip(*rows, strict=True), converters, strict=True)
-    ]
+    # `zip(*rows)` would keep an iterator for each row, which sets off a full garbage collection.
+    columns: list[Iterable[Any]] = []
+    for position, convert in enumerate(converters):
+        column = map(itemgetter(position), rows)
+        columns.append([None if value is None else convert(value) for value in column] if convert else column)
     return list(zip(*columns, strict=True))

@@ -8,7 +8,6 @@ import json
 import math
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime, time
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
@@ -55,18 +54,18 @@ def compact(stored: str, style: Style) -> str:
 
 def indented(stored: str, style: Style) -> str:
     """What a client receives."""
-    if element := _element(stored):
+    if stored.startswith(xml_text.START) and (element := _element(stored)):
         return xml_text.element(element, functools.partial(_scalar_text, style), "\n")
-    if not _may_be_deep(stored):
-        with suppress(RecursionError):
-            return compact(msgspec.json.format(stored, indent=2), style)
-    return compact(_indented_in_a_loop(stored), style)
+    try:
+        is_deep = len(stored) > _SHORT and _may_be_deep(stored)
+        text = _indented_in_a_loop(stored) if is_deep else msgspec.json.format(stored, indent=2)
+    except RecursionError:
+        text = _indented_in_a_loop(stored)
+    return compact(text, style) if MARK in text else text
 
 
 def _may_be_deep(stored: str) -> bool:
     """A quick guess, which takes brackets in strings for real ones."""
-    if len(stored) <= _SHORT:
-        return False
     brackets = stored.encode().translate(_SQUARED, _NOT_BRACKETS)
     for _ in range(_SHALLOW):
         brackets = brackets.replace(b"[]", b"")

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from snowemu.engine.base import errors
-from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.conversions.comparisons import equality_key
 from snowemu.engine.compiler.conversions.text import shortest_text
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.functions.arguments import is_binary, strings
 from snowemu.engine.compiler.invocation import Invocation
+from snowemu.engine.compiler.python_calls import OfColumns, in_batches
 from snowemu.engine.compiler.registry import ANY_NUMBER, function
 from snowemu.engine.compiler.temporal import resolution
 from snowemu.engine.compiler.variant_sql import let
 from snowemu.engine.values import types
-from snowemu.engine.values.types import Kind
+from snowemu.engine.values.types import DataType, Kind
 
 _SHA2_SIZES = (224, 256, 384, 512)
 
@@ -38,18 +38,18 @@ def sha2(call: Invocation) -> Expr:
     bits = call.constant(1, types.INTEGER) if call.count == 2 else 256
     if bits not in _SHA2_SIZES:
         raise errors.invalid_value(bits, "digest_size")
-    template = "sha256({0})"
-    if bits != 256:
-        name = call.env.python_function(_sha2_of_size(bits), ["BLOB"], "VARCHAR")
-        template = f"{name}({'{0}' if is_binary(value) else 'encode({0})'})"
-    return _digest(call, template, value, max(_SHA2_SIZES))
+    if bits == 256:
+        return _digest(call, "sha256({0})", value, max(_SHA2_SIZES))
+    message = value if is_binary(value) else sql("encode({0})", value, returns=types.BINARY)
+    digest = in_batches(call.env, _sha2_of_size(bits), message, returns=types.TEXT)
+    return _digest(call, "{0}", digest, max(_SHA2_SIZES))
 
 
 @functools.cache
-def _sha2_of_size(bits: int) -> Callable[[bytes | None], str | None]:
+def _sha2_of_size(bits: int) -> OfColumns:
     """DuckDB has only SHA-256."""
     algorithm = getattr(hashlib, f"sha{bits}")
-    return lambda message: None if message is None else algorithm(message).hexdigest()
+    return lambda messages: [algorithm(message).hexdigest() for message in messages]
 
 
 def _digest(call: Invocation, hex_template: str, value: Expr, bits: int) -> Expr:
@@ -73,8 +73,11 @@ def hash_(call: Invocation) -> Expr:
 
 def hash_of(values: Sequence[Expr]) -> Expr:
     """A signed 64-bit hash that is never NULL, and is the same for equal values of any numeric type."""
-    digest = f"CAST('0x' || left(md5(concat({expr.placeholders(len(values))})), 16) AS UBIGINT)"
-    return signed_64_bits(sql(digest, *map(_hashed_text, values), returns=types.OPAQUE, strict=True))
+    texts = {f"text{index}": f"CAST({{{index}}} AS VARCHAR)" for index in range(len(values))}
+    parts = ", ".join(_labelled(name, value.type) for name, value in zip(texts, values, strict=True))
+    # In a lambda, since DuckDB takes quadratic time over many expressions that each read a column twice.
+    digest = f"CAST('0x' || left(md5({let(f'concat({parts})', **texts)}), 16) AS UBIGINT)"
+    return signed_64_bits(sql(digest, *map(_canonical, values), returns=types.OPAQUE, strict=True))
 
 
 def signed_64_bits(unsigned: Expr) -> Expr:
@@ -82,13 +85,10 @@ def signed_64_bits(unsigned: Expr) -> Expr:
     return sql(template, unsigned, returns=types.number(19))
 
 
-def _hashed_text(value: Expr) -> Expr:
-    """The value's length, family and text. The length keeps neighbouring values apart."""
-    kind = value.type.kind
-    family = "NUMBER" if value.type.is_numeric else "JSON" if value.type.is_document else kind.name
-    labelled = f"coalesce((strlen(text) + {len(family)}) || ':{family}' || text, '-')"
-    # In a lambda, since DuckDB takes quadratic time over many expressions that each read a column twice.
-    return sql(let(labelled, text="CAST({0} AS VARCHAR)"), _canonical(value), returns=types.TEXT)
+def _labelled(text: str, data_type: DataType) -> str:
+    """Arguments for `concat`: a value's length, which keeps neighbours apart, its family and its text."""
+    family = "NUMBER" if data_type.is_numeric else "JSON" if data_type.is_document else data_type.kind.name
+    return f"strlen({text}) + {len(family)}, CASE WHEN {text} IS NULL THEN '-' ELSE ':{family}' END, {text}"
 
 
 def _canonical(value: Expr) -> Expr:
