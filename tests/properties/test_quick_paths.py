@@ -203,3 +203,77 @@ def test_hash_keeps_the_values_that_accounts_have_stored(cursor):
     bits = int(digest[:16], 16)
     values = "100::number(9, 2), -.5::number(3, 3), 0, 2.5::float, 'é', true, '2024-01-02'::date, [1], null"
     assert cursor.execute(f"select hash({values})").fetchall() == [((bits >> 1) ^ -(bits & 1),)]
+
+
+def test_an_object_is_printed_alike_whether_it_is_stored_or_made_in_the_call(cursor):
+    draw = random.Random(0)
+    moments = [datetime(1960, 1, 1) + timedelta(seconds=draw.uniform(0, 3e9)) for _ in range(60)]
+    moments += [datetime(2, 1, 1), datetime(1850, 1, 1), datetime(9999, 12, 31)]
+    store(cursor, [*map(str, moments), None])
+    kinds = ("date", "timestamp_ntz", "timestamp_ltz", "timestamp_tz(2)", "timestamp_ntz::time")
+    members = [f"text::{kind}" for kind in kinds]
+    members += ["(id - 5) / 8000000.0000", "id / 3.0000000000 + 99999", "id > 3", "1.50", "nullif(id, 2)"]
+    members += ["decode(id, 1, 'nan', 2, 'inf', 3, '-inf', 4, '-0', 5, null, (id / 7)::varchar)::float"]
+    members += ["decode(id, 1, '\ufdd0D', 2, '\"\ufdd0N1\\n', 3, null, 'é')", "{'\ufdd0S': text::date}"]
+    arguments = ", ".join(f"'k\"{number}', {member}" for number, member in enumerate(members))
+    cursor.execute("alter session set timezone = 'Asia/Kolkata', date_output_format = 'DD \"\\\\\" MON YY'")
+    for built in (f"object_construct({arguments})", f"object_construct_keep_null({arguments})"):
+        cursor.execute(f"create or replace table docs as select id, {built} as v from t")
+        expected = cursor.execute("select to_json(v), v::varchar from docs order by id").fetchall()
+        printed = cursor.execute(f"select to_json({built}), {built}::varchar from t order by id").fetchall()
+        assert printed == expected
+
+
+def parts_of_url(url):
+    scheme, _, rest = url.partition(":")
+    rest, _, fragment = rest.partition("#")
+    path, _, query = rest.partition("?")
+    host = port = ""
+    if path.startswith("//"):
+        host, _, path = path[2:].partition("/")
+        if ":" in host and not host.rpartition(":")[2].strip("0123456789"):
+            host, _, port = host.rpartition(":")
+    pairs = [pair.lstrip("=").partition("=") for pair in query.split("&") if pair.lstrip("=")]
+    parameters = {name: value if equals else None for name, equals, value in pairs} if query else None
+    optional = {"scheme": scheme, "host": host, "port": port, "query": query, "fragment": fragment}
+    return {name: part or None for name, part in optional.items()} | {"path": path, "parameters": parameters}
+
+
+def test_a_member_of_a_url_is_the_same_alone_as_in_the_whole_object(cursor):
+    draw = random.Random(0)
+    pieces = [*"aa.é//::??#&&==8\n", "a=", "a.=", "\ufdd0"]
+    starts = ["http://h", "s3://u:p@h:80/?", "mailto:", "x://", "x:?"]
+    urls = [draw.choice(starts) + "".join(draw.choices(pieces, k=draw.randrange(9))) for _ in range(400)]
+    store(cursor, [*urls, "1:?a=b", None])
+    expected = [*map(parts_of_url, urls), {"error": "scheme not specified"}, None]
+
+    def parsed(path):
+        texts = column(cursor, f"parse_url(text, 1){path}")
+        return ["absent" if text is None else json.loads(text) for text in texts]
+
+    assert parsed("") == [each or "absent" for each in expected]
+    for name in [*expected[0], "error"]:
+        assert parsed(f":{name}") == [(each or {}).get(name, "absent") for each in expected]
+    for name in ("a", "a.", "é", "a=a"):
+        found = [((each or {}).get("parameters") or {}).get(name, "absent") for each in expected]
+        assert parsed(f':parameters."{name}"') == found
+
+
+def test_a_float_has_nine_decimal_places_or_fifteen_digits(cursor):
+    draw = random.Random(0)
+    near_ties = [float(f"{draw.randrange(10 ** draw.randint(1, 16))}5e-10") for _ in range(300)]
+    others = [draw.uniform(-1, 1) * 10 ** draw.randint(0, 8) for _ in range(300)]
+    numbers = [*near_ties, *others, *(round(each, 2) for each in others), 1 + 2**-10, 10 - 1e-10, 100.0]
+    store(cursor, map(repr, numbers))
+    expected = [f"{each:.{min(len(str(int(abs(each)))) + 9, 15)}g}" for each in numbers]
+    assert column(cursor, "text::float::varchar") == expected
+
+
+@pytest.mark.parametrize("bits", [224, 384, 512])
+def test_sha2_of_a_column_is_that_of_hashlib(cursor, bits):
+    texts = ["", "é", None, "x" * 200, *map(str, range(9))]
+    store(cursor, texts)
+    algorithm = getattr(hashlib, f"sha{bits}")
+    digests = [None if text is None else algorithm(text.encode()).hexdigest() for text in texts]
+    assert column(cursor, f"sha2(text, {bits})") == digests
+    assert column(cursor, f"lower(hex_encode(sha2_binary(to_binary(text, 'utf-8'), {bits})))") == digests

@@ -9,7 +9,7 @@ from snowemu.engine.compiler.conversions.casts import converts, retyped
 from snowemu.engine.compiler.environment import Environment
 from snowemu.engine.compiler.expr import Expr, Literal, sql
 from snowemu.engine.compiler.failing import fail
-from snowemu.engine.compiler.variant_sql import let, sql_once
+from snowemu.engine.compiler.variant_sql import let, once, sql_once
 from snowemu.engine.values import types
 from snowemu.engine.values.types import DataType, Kind
 
@@ -45,7 +45,11 @@ def without_last_zeros(digits: str) -> str:
 
 @converts([Kind.FLOAT], [Kind.TEXT])
 def _from_float(env: Environment, value: Expr, target: DataType, safe: bool) -> Expr:
-    return float_text(value)
+    """From 1 up to a million the text has nine decimal places, which DuckDB prints sooner as a DECIMAL."""
+    is_usual_and_no_tie = "abs({0}) BETWEEN 1 AND 999999 AND abs({0} * 1e9 - round({0} * 1e9)) < 0.4"
+    digits = let(without_last_zeros("digits"), digits="CAST(CAST({0} AS DECIMAL(18,9)) AS VARCHAR)")
+    template = f"CASE WHEN {is_usual_and_no_tie} THEN {digits} ELSE {{1}} END"
+    return once(value, lambda each: sql(template, each, float_text(each), returns=_LONGEST_TEXT))
 
 
 def float_text(value: Expr) -> Expr:

@@ -116,8 +116,9 @@ def _parsed(text: Expr, model: Model) -> Expr:
     number = "CASE WHEN contains({0}, '-') THEN '-' || digits ELSE digits END"
     if model.text("percent"):
         number += " || 'e-2'"
+    usual = "replace(replace({0}, '$', ''), ',', '')"  # each match would cost the pattern far more
     checked = let(
-        f"CASE WHEN {has_digits} THEN {number} END", digits="regexp_replace({0}, '[^0-9.]+', '', 'g')"
+        f"CASE WHEN {has_digits} THEN {number} END", digits=f"regexp_replace({usual}, '[^0-9.]+', '', 'g')"
     )
     return sql(
         f"CASE WHEN regexp_full_match({{0}}, {{1}}) THEN {checked} END",

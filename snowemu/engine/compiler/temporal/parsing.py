@@ -136,7 +136,8 @@ def _usual_spellings(env: Environment, text: Expr, kind: Kind) -> Expr:
     if not is_zoned:
         template = f"CASE {clocks} WHEN {is_epoch} THEN {epochs.RECENT_INSTANT} END"
         return clock_sql(template, text, returns=zones.of_kind(kind))
-    joined = "replace(replace(replace({0}, ' +', '+'), ' -', '-'), ' Z', 'Z')"
+    unspaced = "replace(replace(replace({0}, ' +', '+'), ' -', '-'), ' Z', 'Z')"
+    joined = f"CASE WHEN contains({{0}}, ' ') THEN {unspaced} ELSE {{0}} END"
     utc = f"make_timestamp(epoch_us(TRY_CAST({joined} AS TIMESTAMPTZ)))"
     branches = f"WHEN {_matches(f'{_DATE}[ T]{_TIME}{_OFFSET}')} THEN "
     if kind is Kind.TIMESTAMP_LTZ:
