@@ -14,7 +14,7 @@ import harness
 import sample_project
 
 import snowemu
-from snowemu.cli.main import rare_garbage_collection
+from snowemu.collector import rare_collections
 from snowemu.server import Server
 
 OFFLINE = {
@@ -64,7 +64,7 @@ def one_round(arguments, programs, samples):
             harness.require_same(name, totals(folder / name), totals(folder / IN_PROCESS))
 
 
-@rare_garbage_collection()  # as in `snowemu serve`
+@rare_collections()  # as in `snowemu serve`
 def main():
     parser = harness.options(__doc__, rounds=4)
     parser.add_argument("--fusion", type=Path, required=True, help="its dbt command")

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import functools
-import gc
 import importlib
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from snowemu import stack
+from snowemu import collector, stack
 from snowemu.exceptions import (
     DatabaseError,
     DataError,
@@ -125,24 +123,9 @@ def patch(
 @stack.roomy
 def _load_engine() -> None:
     """Put off until needed, so that importing snowemu stays quick. The imports nest 200 frames deep."""
-    with _making_lasting_objects():
+    with collector.rare_collections():
         importlib.import_module("snowemu.client.connection")
         importlib.import_module("snowemu.engine").load_common_modules()
-
-
-@contextmanager
-def _making_lasting_objects() -> Iterator[None]:
-    """Spares the garbage collector scanning them while they are young, and leaves it set as it was."""
-    if not gc.isenabled() or gc.get_freeze_count():
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.unfreeze()  # into the oldest generation
-        gc.enable()
 
 
 def __getattr__(name: str) -> object:

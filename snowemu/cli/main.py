@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
 import importlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
 
+from snowemu import collector
 from snowemu.exceptions import Error, InterfaceError
 from snowemu.output.printable import printable_message
 from snowemu.version import __version__
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 _SUMMARIES = {
     "init": "Add a target and generated sources to a dbt project.",
     "sql": "Run SQL from a file or an argument, or open a shell.",
@@ -29,19 +25,6 @@ _SUMMARIES = {
     "serve": "Serve the account to Snowflake's own clients.",
     "reset": "Delete the account, to start again.",
 }
-
-
-@contextmanager
-def rare_garbage_collection() -> Iterator[None]:
-    """dbt and the engine hold about a million objects, which Python would scan again and again."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.freeze()  # with `unfreeze`, it counts every object as old, which spares a scan of them all now
-        gc.set_threshold(*thresholds)
-        gc.unfreeze()
 
 
 class _Commands(click.Group):
@@ -60,9 +43,9 @@ class _Commands(click.Group):
             formatter.write_dl(list(_SUMMARIES.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
-        atexit.register(gc.freeze)  # or Python would scan every object several times as it ends
+        collector.skip_collections_at_exit()
         try:
-            with rare_garbage_collection():
+            with collector.rare_collections():
                 return self._invoke_with_click_errors(ctx)
         except click.ClickException as error:
             error.message = printable_message(error.message)  # type: ignore[misc]

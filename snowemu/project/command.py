@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -28,6 +29,11 @@ class RunningCommand:
 
     def call_at_end(self, callback: Callable[[], None]) -> None:
         self._context.call_on_close(callback)
+
+
+def is_whole_process() -> bool:
+    """Whether this process is the `dbt` command, and not a program that calls dbt."""
+    return Path(sys.argv[0]).stem == "dbt" if sys.argv else False
 
 
 def command_name() -> str | None:

@@ -39,7 +39,7 @@ TOP_DOWN = (
     "engine.storage",
     "engine.values",
     "engine.base",
-    "fine_times stack waiting",
+    "collector fine_times stack waiting",
     "exceptions version",
 )
 """A part imports only from the lines below its own."""

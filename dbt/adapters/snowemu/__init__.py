@@ -5,10 +5,13 @@ from dbt.adapters.base import AdapterPlugin
 from dbt.adapters.snowemu.credentials import SnowemuCredentials
 from dbt.adapters.snowemu.impl import SnowemuAdapter
 from dbt.include.snowemu import PACKAGE_PATH
-from snowemu.project import run_clock, target_type
+from snowemu import collector
+from snowemu.project import command, run_clock, target_type
 
 target_type.install()
 run_clock.install()
+if command.is_whole_process():
+    collector.collect_rarely_from_now_on()
 
 Plugin = AdapterPlugin(
     adapter=SnowemuAdapter,  # type: ignore[arg-type]
