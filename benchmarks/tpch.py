@@ -1,6 +1,7 @@
 """TPC-H's 22 queries against plain DuckDB, on the folder that tpch_export.py wrote."""
 
 import functools
+import itertools
 import math
 import re
 import statistics
@@ -34,6 +35,11 @@ def check(name, ours, theirs):
             harness.require_same(name, our_row, their_row)
 
 
+def as_new_text(cursor, query, numbers):
+    """snowemu parses and binds a repeated text only once."""
+    harness.rows(cursor, f"{query} -- {next(numbers)}")
+
+
 def main():
     parser = harness.options(__doc__, rounds=9)
     parser.add_argument("folder", type=Path)
@@ -51,10 +57,12 @@ def main():
             query = in_snowflake_sql(path.read_text())
             runs = [functools.partial(harness.rows, engine, query) for engine in (ours.cursor(), plain)]
             check(path.stem, *(run() for run in runs))
-            times.append(harness.in_turns(arguments, *runs))
-            harness.report(f"  {path.stem}", *times[-1], "DuckDB")
-    means = map(statistics.geometric_mean, zip(*times, strict=True))
-    harness.report("TPC-H, geometric mean", *means, "DuckDB", target=1.15)
+            first_time = functools.partial(as_new_text, ours.cursor(), query, itertools.count())
+            times.append(harness.in_turns(arguments, *runs, first_time))
+            harness.report(f"  {path.stem}", *times[-1][:2], "DuckDB")
+    repeated, theirs, new = map(statistics.geometric_mean, zip(*times, strict=True))
+    harness.report("TPC-H, geometric mean", repeated, theirs, "DuckDB", target=1.15)
+    harness.report("TPC-H, each text new", new, theirs, "DuckDB")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from snowemu.engine.base import errors
 from snowemu.engine.compiler import plan
+from snowemu.engine.compiler.binder.bound_views import bind_or_reuse
+from snowemu.engine.compiler.binder.queries import bind_query
 from snowemu.engine.compiler.binder.scope import BoundRelation, Scope
 from snowemu.engine.parser import syntax
 from snowemu.engine.parser.grammar import Chain
@@ -18,7 +20,10 @@ from snowemu.engine.runtime.results import Result
 
 @prepares(QueryStatement)
 def query(context: Context, statement: QueryStatement) -> Prepared:
-    rows = context.compile(statement.query)
+    if context.session.alert_work:  # there, a table's name may stand for its new rows
+        rows = context.compile(statement.query)
+    else:
+        rows = bind_or_reuse(statement.query, context.scope(), bind_query)
     return Prepared(columns_of(rows), lambda: context.result_of(rows), Outline("Result", rows))
 
 

@@ -39,6 +39,8 @@ class Kind(enum.Enum):
     OPAQUE = "OPAQUE"
     """A DuckDB value on its way between two steps of a lowering, such as a list. Users never see one."""
 
+    __hash__ = object.__hash__  # Enum's own is a call into Python
+
 
 NUMERIC_KINDS = frozenset({Kind.NUMBER, Kind.FLOAT})
 TIMESTAMP_KINDS = frozenset({Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP_LTZ, Kind.TIMESTAMP_TZ})

@@ -1,4 +1,4 @@
-"""Keeps the plans of views from one statement to the next.
+"""Keeps the plans of views from one statement to the next, and likewise those of queries that are repeated.
 
 A view's plan follows from its definition, the parameters that binding it read, and what the names in its FROM
 clauses stand for. `Recorder` notes those, and they are all checked again before each use, with the owner's
@@ -9,7 +9,7 @@ the account or of a user, a sequence, a policy, or a relation that is no plain t
 from __future__ import annotations
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -29,10 +29,14 @@ from snowemu.engine.compiler.binder.scope import FunctionUse, Scope
 from snowemu.engine.compiler.environment import Environment, Extensions
 from snowemu.engine.compiler.expr import Expr
 from snowemu.engine.compiler.plan import Plan
+from snowemu.engine.parser import syntax
 from snowemu.exceptions import Error
 
 _MOST_SIZE_KEPT = 250_000
 """In columns of operators and words of definitions. It comes to some 50 MB."""
+_CHARACTERS_PER_WORD = 6
+_QUERIES_REMEMBERED = 500
+_LONGEST_KEPT_QUERY = 100_000
 
 
 class _Read(NamedTuple):
@@ -46,13 +50,15 @@ class _Read(NamedTuple):
 
 @frozen(eq=False)
 class _BoundView:
-    rows: plan.Shared
+    rows: Plan
     steps: Sequence[_Read | FunctionUse]
     """What its own query uses, in the order of binding."""
     settings: Mapping[str, Any]
     table_aliases: Mapping[Plan, str]
     query_depth: int
     size: int
+    query: syntax.Query | None = None
+    """For a repeated query. Its key has the id of this, which must not be given to another object."""
 
 
 class BoundViews:
@@ -61,6 +67,7 @@ class BoundViews:
     def __init__(self) -> None:
         self._views: OrderedDict[Hashable, _BoundView] = OrderedDict()
         self._size = 0
+        self._queries_seen: deque[int] = deque(maxlen=_QUERIES_REMEMBERED)
         self._mutex = threading.Lock()
 
     def get(self, key: Hashable) -> _BoundView | None:
@@ -83,13 +90,26 @@ class BoundViews:
             if forgotten := self._views.pop(key, None):
                 self._size -= forgotten.size
 
+    def is_repeated(self, query: syntax.Query) -> bool:
+        """Whether the same text came lately. Most queries run once, and their plans would only take room."""
+        if len(query.span.source) > _LONGEST_KEPT_QUERY:
+            return False
+        mark = hash(query.span)
+        with self._mutex:
+            is_known = mark in self._queries_seen
+            self._queries_seen.append(mark)
+        return is_known
+
 
 class Recorder:
-    """The environment in which one view's query is bound. It notes what the plan depends on."""
+    """The environment in which a view's query, or with no view a statement's, is bound.
 
-    def __init__(self, view: View, reader: Scope) -> None:
+    It notes what the plan depends on.
+    """
+
+    def __init__(self, view: View | None, reader: Scope) -> None:
         self._env: Environment = reader.env._env if isinstance(reader.env, Recorder) else reader.env
-        self.scope = replace(reader.inside(view), env=self)
+        self.scope = replace(reader.inside(view) if view else reader, env=self)
         self._is_reusable = _may_share(reader)
         self._steps: list[_Read | FunctionUse] = []
         self._settings: dict[str, Any] = {}
@@ -99,15 +119,20 @@ class Recorder:
 
     def keep(self, view: View, rows: plan.Shared, offset: int = 0) -> None:
         """Offer the plan to later statements. The query started at `offset` in the text that was parsed."""
-        if not self._is_reusable or self._unfinished_reads or not _is_plain(view, self.scope):
-            return
+        bound = self.recorded(rows, view.query) if _is_plain(view, self.scope) else None
+        if bound:
+            steps = [_in_definition(step, view, offset) for step in bound.steps]
+            self.bound_views.put(_key_of(view, self.scope), replace(bound, steps=steps))
+
+    def recorded(self, rows: Plan, text: str) -> _BoundView | None:
+        """None if the plan depends on something that cannot be checked."""
+        if not self._is_reusable or self._unfinished_reads:
+            return None
         self._note_functions()
-        steps = [_in_definition(step, view, offset) for step in self._steps]
         usage = self.scope.usage
         aliases = dict(islice(usage.table_aliases.items(), self._aliases_seen, None))
         depth = usage.greatest_query_depth - usage.query_depth
-        bound = _BoundView(rows, steps, self._settings, aliases, depth, _size_of(view, rows))
-        self.bound_views.put(_key_of(view, self.scope), bound)
+        return _BoundView(rows, self._steps, self._settings, aliases, depth, _size_of(text, rows))
 
     def _note_functions(self) -> None:
         functions = self.scope.usage.functions
@@ -195,6 +220,23 @@ def reuse(view: View, reader: Scope) -> bool:
     return True
 
 
+def bind_or_reuse(query: syntax.Query, scope: Scope, bind: Callable[[syntax.Query, Scope], Plan]) -> Plan:
+    """The plan of a statement that is a query. The parser gives the same tree for a text that it knows."""
+    kept = scope.env.bound_views
+    key = (id(query), scope.resolver.database, scope.resolver.schema)
+    bound = kept.get(key)
+    if bound and _uses_alike(bound, scope, set()):
+        _note_steps(bound, scope)
+        return bound.rows
+    if not kept.is_repeated(query):
+        return bind(query, scope)
+    recorder = Recorder(None, scope)
+    rows = bind(query, recorder.scope)
+    if bound := recorder.recorded(rows, query.span.text):
+        kept.put(key, replace(bound, query=query))
+    return rows
+
+
 @stack.recursive
 def _holds(bound: _BoundView, view: View, reader: Scope, checked: set[_BoundView]) -> bool:
     """Whether binding the view now would succeed, and give this plan."""
@@ -205,16 +247,17 @@ def _holds(bound: _BoundView, view: View, reader: Scope, checked: set[_BoundView
         return False
     if len(reader.principal.through) >= limits.VIEW_DEPTH.most or reader.principal.is_inside(view):
         return False
-    inside = reader.inside(view)
-    if (
-        _is_plain(view, reader)
-        and all(reader.env.setting(name) == value for name, value in bound.settings.items())
-        and all(_reads_alike(step, inside, checked) for step in bound.steps if isinstance(step, _Read))
-    ):
+    if _is_plain(view, reader) and _uses_alike(bound, reader.inside(view), checked):
         checked.add(bound)
         return True
     kept.forget(key)  # so that each view above it need not come down here again
     return False
+
+
+def _uses_alike(bound: _BoundView, scope: Scope, checked: set[_BoundView]) -> bool:
+    if any(scope.env.setting(name) != value for name, value in bound.settings.items()):
+        return False
+    return all(_reads_alike(step, scope, checked) for step in bound.steps if isinstance(step, _Read))
 
 
 def _reads_alike(read: _Read, scope: Scope, checked: set[_BoundView]) -> bool:
@@ -231,9 +274,12 @@ def _reads_alike(read: _Read, scope: Scope, checked: set[_BoundView]) -> bool:
 
 @stack.recursive
 def _note_usage(bound: _BoundView, view: View, reader: Scope) -> None:
-    if (view.id, None) in reader.usage.views:
-        return
-    inside = reader.inside(view)
+    if (view.id, None) not in reader.usage.views:
+        _note_steps(bound, reader.inside(view))
+        reader.usage.views[view.id, None] = bound.rows
+
+
+def _note_steps(bound: _BoundView, inside: Scope) -> None:
     aside = inside.aside()
     for step in bound.steps:
         if isinstance(step, FunctionUse):
@@ -243,8 +289,7 @@ def _note_usage(bound: _BoundView, view: View, reader: Scope) -> None:
         scope.use(step.item, Purpose.SELECT)
         if step.view and isinstance(step.item, View):
             _note_usage(step.view, step.item, scope)
-    reader.usage.table_aliases.update(bound.table_aliases)
-    reader.usage.views[view.id, None] = bound.rows
+    inside.usage.table_aliases.update(bound.table_aliases)
 
 
 def _may_share(reader: Scope) -> bool:
@@ -270,13 +315,13 @@ def _in_definition(step: _Read | FunctionUse, view: View, offset: int) -> _Read 
     return step._replace(span=Span(view.query, step.span.start - offset, step.span.end - offset))
 
 
-def _size_of(view: View, rows: plan.Shared) -> int:
+def _size_of(text: str, rows: Plan) -> int:
     """Other views count for themselves, and subqueries only by their words."""
     own: set[Plan] = set()
-    pending = [rows.input]
+    pending = list(rows.inputs)
     while pending:
         node = pending.pop()
         if node not in own and not (isinstance(node, plan.Shared) and node.view):
             own.add(node)
             pending += node.inputs
-    return len(view.query.split()) + sum(len(node.columns) for node in own)
+    return len(text) // _CHARACTERS_PER_WORD + sum(len(node.columns) for node in own)
