@@ -50,3 +50,17 @@ def test_a_subclass_is_not_equal_to_its_base(point):
         pass
 
     assert Other(1) == Other(1) != point(1)
+
+
+def test_the_rarer_options_of_a_dataclass():
+    @frozen
+    class Tagged:
+        name: str
+        tags: dict = dataclasses.field(default_factory=dict, hash=False)
+
+        def __post_init__(self):
+            assert self.name
+
+    assert len({Tagged("a", {"k": 1}), Tagged("a", {"k": 1}), Tagged("a")}) == 2
+    with pytest.raises(AssertionError):
+        Tagged("")

@@ -78,7 +78,8 @@ def _fields(cls: type, kw_only: bool) -> dict[str, Field[Any]]:
 def _init(cls: Any) -> Any:
     """That of a plain dataclass with the same fields."""
     same_fields = [(each.name, object, copy.copy(each)) for each in fields(cls)]
-    model: Any = make_dataclass(cls.__name__, same_fields, namespace={"__doc__": "."}, repr=False, eq=False)
+    members = {name: getattr(cls, name) for name in ("__doc__", "__post_init__") if hasattr(cls, name)}
+    model: Any = make_dataclass(cls.__name__, same_fields, namespace=members, repr=False, eq=False)
     return model.__init__
 
 
@@ -94,15 +95,12 @@ def _repr(cls: Any) -> Callable[[object], str]:
     return shown
 
 
-def _compared_parts(cls: Any) -> Callable[[object], object]:
-    return attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
-
-
 def _eq(cls: Any) -> Callable[[object, object], Any]:
-    parts = _compared_parts(cls)
+    parts = attrgetter("__class__", *(each.name for each in fields(cls) if each.compare))
     return lambda self, other: parts(self) == parts(other) if type(other) is type(self) else NotImplemented
 
 
 def _hash(cls: Any) -> Callable[[object], int]:
-    parts = _compared_parts(cls)
+    hashed = [each.name for each in fields(cls) if (each.compare if each.hash is None else each.hash)]
+    parts = attrgetter("__class__", *hashed)
     return lambda self: hash(parts(self))
