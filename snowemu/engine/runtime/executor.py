@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -31,7 +32,7 @@ T = TypeVar("T")
 _stage_numbers = itertools.count()
 _LONGEST_SHORT_SQL = 16_000
 _ROWS_STREAMED_AT_ONCE = 1_000
-_MOST_ROWS_MOVED_THROUGH_MEMORY = 100_000
+MOST_ROWS_MOVED_THROUGH_MEMORY = 100_000
 
 
 class Reading(NamedTuple):
@@ -40,6 +41,20 @@ class Reading(NamedTuple):
     table_id: int
     version: int
     unless_at: int | None
+
+
+class Exchange(NamedTuple):
+    """The plans of `Executor.exchange_at_once`. All the others read `held`, which stands for `changes`.
+
+    `totals` has one row of numbers, which starts with how many rows are removed and how many inserted.
+    """
+
+    changes: Plan
+    held: plan.Staged
+    locations: Plan
+    rows: Plan
+    row_id: Column
+    totals: Plan
 
 
 class Executor:
@@ -108,19 +123,17 @@ class Executor:
         """As `fetch`, for rows that may be too many to hold as tuples."""
         sql = self.sql(query)
         data_types = tuple(column.type for column in query.columns)
-        rows = estimated_rows(query, lambda table_id: self._stored(table_id).estimated_rows)
+        rows = self.estimate(query)
         if rows * len(data_types) > limits.RESULT_SIZE.most:
             self._check_size_ahead(query)
-
-        def may_repeat() -> bool:
-            parts = (part for node in plan.walk(query) for part in expr.walk(*node.expressions))
-            return not (
-                sequences.drawn_from(sql) or any(isinstance(part, expr.HandlerCall) for part in parts)
-            )
-
+        may_repeat = functools.partial(_may_repeat, query, sql)
         return self._run(
             sql, lambda: fetching.fetch_result(self.connection, sql, data_types, rows, spool, may_repeat)
         )
+
+    def estimate(self, query: Plan) -> int:
+        """A rough guess at the number of rows."""
+        return estimated_rows(query, lambda table_id: self._stored(table_id).estimated_rows)
 
     def _check_size_ahead(self, query: Plan) -> None:
         """Refuse too many rows before they are computed or sorted, if they are quick to count."""
@@ -165,24 +178,45 @@ class Executor:
         A row whose `row_id` is not NULL is the new image of a row that `remove` took away. Saying that
         `all_have_ids` spares numbering them, which takes one thread.
         """
-        return self._insert(table, rows, row_id, all_have_ids)
+        statement = self._insert_sql(table, rows, row_id, all_have_ids)
+        return self._note_inserted(table, self._counted(statement))
 
     def exchange(
         self, table: Table, locations: Plan, count: int, rows: Plan, row_id: Column, *, all_have_ids: bool
     ) -> int:
         """`remove` the `count` rows at the locations, and `insert`. For a few, one statement does both."""
         stored = self._writing(table)
-        if count <= _MOST_ROWS_MOVED_THROUGH_MEMORY:
-            with_clause = stored.with_move_sql(self.stamp, self._is_at(locations))
+        if count <= MOST_ROWS_MOVED_THROUGH_MEMORY:
+            removed = stored.moving_sql(self.stamp, self._is_at(locations))
             self._note_removed(stored, count, emptied=False)
         else:
             self.remove(table, locations)
-            with_clause = stored.with_removed_sql(self.stamp)
-        return self._insert(table, rows, row_id, all_have_ids, with_clause)
+            removed = stored.moved_sql(self.stamp)
+        statement = f"WITH {removed} {self._insert_sql(table, rows, row_id, all_have_ids)}"
+        return self._note_inserted(table, self._counted(statement))
 
-    def _insert(
-        self, table: Table, rows: Plan, row_id: Column | None, all_have_ids: bool, with_clause: str = ""
-    ) -> int:
+    def exchange_at_once(self, table: Table, exchange: Exchange) -> Sequence[int] | None:
+        """`stage`, `exchange` and `fetch` in one statement, for a few rows. Return the totals.
+
+        Only they tell whether it was right to write, so the caller may have to fail and start again. Hence
+        nothing is done, and None returned, if computing the changes has effects.
+        """
+        stored = self._writing(table)
+        changes = self.sql(exchange.changes)
+        if not _may_repeat(exchange.changes, changes):
+            return None
+        steps = (
+            f"{exchange.held.table} AS MATERIALIZED ({changes})",
+            stored.moving_sql(self.stamp, self._is_at(exchange.locations)),
+            f"added AS ({self._insert_sql(table, exchange.rows, exchange.row_id, all_have_ids=False)})",
+        )
+        [totals] = self._execute(f"WITH {', '.join(steps)} FROM ({self.sql(exchange.totals)})").fetchall()
+        numbers = [int(number) for number in totals]
+        self._note_removed(stored, numbers[0], emptied=False)
+        self._note_inserted(table, numbers[1])
+        return numbers
+
+    def _insert_sql(self, table: Table, rows: Plan, row_id: Column | None, all_have_ids: bool) -> str:
         stored = self._writing(table)
         self.inserted_into[table.id] = table
         if stored.fine and not self.fine:
@@ -195,9 +229,11 @@ class Executor:
         # DuckDB numbers rows on all threads only straight from a table.
         source = rows.table if isinstance(rows, plan.Staged) else f"({self.sql(rows)})"
         self.last_written = table
-        count = self._counted(with_clause + stored.insert_sql(self.stamp, ids, slots, source))
+        return stored.insert_sql(self.stamp, ids, slots, source)
+
+    def _note_inserted(self, table: Table, count: int) -> int:
         self._inserts += count
-        stored.estimated_rows += count
+        self._stored(table.id).estimated_rows += count
         self.rows_written += count
         if count:
             self.writes[table.id] = replace(self.writes[table.id], emptied=False)
@@ -221,7 +257,7 @@ class Executor:
         source = locations
         while isinstance(source, (plan.Project, plan.Filter)):
             source = source.input
-        are_few = isinstance(source, plan.Staged) and source.count <= _MOST_ROWS_MOVED_THROUGH_MEMORY
+        are_few = isinstance(source, plan.Staged) and source.count <= MOST_ROWS_MOVED_THROUGH_MEMORY
         return self._remove(table, self._is_at(locations), emptied=False, are_few=are_few)
 
     def _is_at(self, locations: Plan) -> str:
@@ -332,3 +368,9 @@ class Executor:
 
     def _existing(self, table_ids: Iterable[int]) -> list[StoredTable]:
         return [stored for table_id in table_ids if (stored := self._store.tables.get(table_id))]
+
+
+def _may_repeat(query: Plan, sql: str) -> bool:
+    """Whether running the query has no effect: it draws from no sequence, and calls no user's code."""
+    parts = (part for node in plan.walk(query) for part in expr.walk(*node.expressions))
+    return not (sequences.drawn_from(sql) or any(isinstance(part, expr.HandlerCall) for part in parts))

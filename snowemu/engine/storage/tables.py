@@ -112,13 +112,13 @@ class StoredTable:
         """The same in one statement and one scan, at the price of holding the images in memory."""
         return f"WITH {self._deleting(condition)} {self._saving(stamp)}"
 
-    def with_move_sql(self, stamp: int, condition: str) -> str:
-        """The same as the WITH clause of another statement, which can read the images as JUST_REMOVED."""
-        return f"WITH {self._deleting(condition)}, saved AS ({self._saving(stamp)}) "
+    def moving_sql(self, stamp: int, condition: str) -> str:
+        """The same for the WITH clause of another statement, which can read the images as JUST_REMOVED."""
+        return f"{self._deleting(condition)}, saved AS ({self._saving(stamp)})"
 
-    def with_removed_sql(self, stamp: int) -> str:
-        """A WITH clause in which JUST_REMOVED has the images that the stamp has already moved."""
-        return f"WITH {JUST_REMOVED} AS (FROM {self.undo} WHERE {REMOVED_BY} = {stamp}) "
+    def moved_sql(self, stamp: int) -> str:
+        """For a WITH clause: JUST_REMOVED, with the images that the stamp has already moved."""
+        return f"{JUST_REMOVED} AS (FROM {self.undo} WHERE {REMOVED_BY} = {stamp})"
 
     def _deleting(self, condition: str) -> str:
         return f"{JUST_REMOVED} AS (DELETE FROM {self.rows} WHERE {condition} RETURNING *)"

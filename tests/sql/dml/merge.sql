@@ -27,3 +27,11 @@ select metadata$action, n, count(*), count_if(note = 'row ' || k) from many_chan
 --> DELETE | 0 | 109999 | 109999
 --> INSERT | 1 | 109999 | 109999
 --> INSERT | 2 | 1 | 1
+
+-- Inferred: one row of the source may change any number of rows, and each changes once.
+create or replace stream many_changes on table many;
+merge into many using (select 1 as n) s on many.n = s.n when matched then update set n = many.n + 4;
+--> 109999
+select metadata$action, n, count(*), count_if(note = 'row ' || k) from many_changes group by all order by 1, 2;
+--> DELETE | 1 | 109999 | 109999
+--> INSERT | 5 | 109999 | 109999

@@ -54,12 +54,11 @@ def merge(context: Context, statement: Merge) -> Prepared:
     carried = _carried_over(clauses, target)
     changes = _changes(pairs, clauses, target, carried)
     merged = MergedRows(target, changes, actions, carried)
-    fails_on_conflict = context.setting("ERROR_ON_NONDETERMINISTIC_MERGE")
     headings = {action: name for action, name in _RESULT_COLUMNS.items() if action in actions}
     columns = count_columns(*headings.values())
 
     def run() -> Result:
-        counts = context.write(lambda executor: merged.write(executor, fails_on_conflict))
+        counts = merged.write(context, source.plan)
         return Result(columns, [tuple(counts[action] for action in headings)], counts.total())
 
     return Prepared(columns, run, Outline("Merge", changes, (table,)), lambda: context.start_dml(table))
