@@ -9,6 +9,7 @@ from different ends, so it never sees a row that did not exist.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 
 from snowemu import stack
@@ -106,6 +107,33 @@ class Derivative:
                 return rule[node.kind](node, end)
         raise TypeError(f"cannot differentiate a {type(node).__name__}")
 
+    @stack.recursive
+    def at_both_ends(self, node: Plan, is_old: Column) -> Plan | None:
+        """The changed rows of both ends, with a column that tells them apart.
+
+        They pass together through the operators that take rows one by one, so a join runs only once.
+        """
+        cause, end = self._only_cause(node), self._interval.new
+        if cause is None or isinstance(node, plan.Shared):
+            branches = []
+            for each, mark in ((self._interval.old, expr.TRUE), (end, expr.FALSE)):
+                if changed := self.changed(node, each):
+                    branches.append(plan.extend(changed, [(is_old.renamed(), mark)]))
+            return plan.UnionAll((*node.columns, is_old), tuple(branches)) if branches else None
+        rows = self.at_both_ends(cause, is_old)
+        if rows and isinstance(node, plan.Join):
+            rows = self._hold(rows)
+        if rows is None:
+            return None
+        match node:
+            case plan.Project(keep=False):
+                return replace(node, input=rows, items=(*node.items, (is_old, is_old)))
+            case plan.Join() if cause is node.left:
+                return self._with_partners(node, rows, end)
+            case plan.Join():
+                return end.apply(node, self._left_partners(node, rows, end), rows)
+        return end.apply(node, rows)
+
     def _scan(self, node: plan.Scan, end: Snapshot) -> Plan | None:
         if end is self._interval.old and not any(self._removed_rows(node)):
             return None
@@ -123,7 +151,7 @@ class Derivative:
         left, right = self._held(node.left, end), self._held(node.right, end)
         terms = [left and self._with_partners(node, left, end)]
         if right:
-            partners = end.rows_with(node.left, Keys(right, join_keys(node)), self._hold)
+            partners = self._left_partners(node, right, end)
             terms.append(end.apply(node, self._without(partners, node.left, left), right))
         return _union(node, terms)
 
@@ -156,6 +184,9 @@ class Derivative:
             return end.apply(node, left, end.rows(node.right))
         keys = Keys(left, [each.flipped() for each in join_keys(node)])
         return end.apply(node, left, end.rows_with(node.right, keys, self._hold))
+
+    def _left_partners(self, node: plan.Join, right: Plan, end: Snapshot) -> Plan:
+        return end.rows_with(node.left, Keys(right, join_keys(node)), self._hold)
 
     def _touched_groups(self, node: plan.Group | plan.Windowed) -> Keys | None:
         columns = _grouping_columns(node)

@@ -64,22 +64,15 @@ class RunningTotals:
         values = [(each.name, renamed.get(each, each)) for each in self.steps[-1].columns]
         return plan.project(rows, [*values, *(("", each) for each in self.columns)])
 
-    def differences(self, removed: Plan | None, added: Plan | None) -> Plan:
-        """The keys of each group whose totals these rows of its input change, and by how much they do."""
-        keys = [("", key) for key in self.group.keys]
-        shares = [_share(value) for _, value in self.group.aggregates]
-        branches = []
-        if removed:
-            negated = [("", sql("-{0}", share, returns=share.type)) for share in shares]
-            branches.append(plan.project(removed, [*keys, *negated]))
-        if added:
-            branches.append(plan.project(added, [*keys, *(("", share) for share in shares)]))
-        parts = tuple(Column("", share.type) for share in shares)
-        both = plan.UnionAll((*self.group.keys, *parts), tuple(branches))
-        pairs = zip(self.columns, parts, strict=True)
-        net = tuple((total.renamed(), Aggregate("sum", (part,), total.type)) for total, part in pairs)
+    def differences(self, changed: Plan, is_old: Column) -> Plan:
+        """The keys of each group whose totals the changed rows of its input change, and by how much."""
+        net = []
+        for total, value in self.group.aggregates:
+            share = _share(value)
+            signed = expr.case([(is_old, sql("-{0}", share, returns=share.type))], share)
+            net.append((total.renamed(), Aggregate("sum", (signed,), total.type)))
         has_changed = expr.any_of(expr.Comparison("<>", amount, _ZERO) for amount, _ in net)
-        return plan.Filter(plan.Group(both, self.group.keys, net), has_changed)
+        return plan.Filter(plan.Group(changed, self.group.keys, tuple(net)), has_changed)
 
     def advanced(self, rows: Plan, earlier: Sequence[Column], differences: Sequence[Column]) -> Plan:
         """The groups that remain, from rows with their keys, their earlier totals and the differences."""

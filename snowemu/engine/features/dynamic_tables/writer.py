@@ -92,19 +92,22 @@ class Writer:
     def _advance(self, totals: RunningTotals, derivative: Derivative, interval: Interval) -> Counts:
         """Add to each group's stored totals the difference that the changed rows make."""
         group = totals.group
-        removed, added = (derivative.changed(group.input, end) for end in (interval.old, interval.new))
-        if not (removed or added):
+        is_old = Column("", types.BOOLEAN)
+        changed = derivative.at_both_ends(group.input, is_old)
+        if changed is None:
             return Counts()
-        differences = totals.differences(removed, added)
+        differences = totals.differences(changed, is_old)
         same_group = all_hold(same(totals.identity, self._values[self._identity]))
-        touched = self._staged(plan.Join("LEFT", differences, self._stored, same_group))
+        may_lack_groups = totals.drops_groups or self._table.frozen_where
+        hold = self._staged if may_lack_groups else plan.Shared  # which only one statement can read
+        touched = hold(plan.Join("LEFT", differences, self._stored, same_group))
         if touched is None:
             return Counts()
         is_absent = expr.is_null(self._location)
         present = plan.Filter(touched, expr.negated(is_absent))
         earlier, amounts = self._values[self._totals], differences.columns[len(group.keys) :]
         groups = totals.advanced(touched, earlier, amounts)
-        if totals.drops_groups or self._table.frozen_where:
+        if may_lack_groups:
             # A group with no stored row may still have had rows, so it is read whole.
             absent = self._staged_if_few(plan.select(plan.Filter(touched, is_absent), group.keys))
             if absent is None:
