@@ -3,6 +3,7 @@
 import lzma
 import subprocess
 import sys
+from collections import Counter
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from pathlib import Path
@@ -32,12 +33,16 @@ snowemu.connect(sys.argv[1])
 """
 
 
-@pytest.fixture
-def format_1(tmp_path):
-    packed = Path(__file__).parent / "accounts" / "format_1.duckdb.xz"
-    path = tmp_path / "account.duckdb"
+def unpacked(name, folder):
+    packed = Path(__file__).parent / "accounts" / f"{name}.duckdb.xz"
+    path = folder / "account.duckdb"
     path.write_bytes(lzma.decompress(packed.read_bytes()))
     return path
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    return unpacked("format_1", tmp_path)
 
 
 def layout_of(path):
@@ -162,3 +167,38 @@ def test_format_1(format_1):
         # The file had no running totals, so these are added to the ones that the last refresh worked out.
         rows("insert into things (note, price) values ('second', 1); alter dynamic table totals refresh")
         assert rows("select * from totals order by 1") == [("second", Decimal("3.50")), ("third", None)]
+
+
+def test_the_dynamic_tables_of_format_1_go_on_refreshing(tmp_path):
+    with snowemu.connect(unpacked("format_1_dynamic_tables", tmp_path)) as connection:
+
+        def rows(sql):
+            return connection.execute_string(sql)[-1].fetchall()
+
+        names = [name for (name,) in rows('show dynamic tables ->> select "name" from $1')]
+        assert len(names) == 14
+
+        def refresh_and_compare():
+            rows(f"alter dynamic table {', '.join(names)} refresh")
+            for name in names:
+                assert Counter(rows(f"select * from {name}")) == Counter(rows(f"select * from {name}_query"))
+
+        refresh_and_compare()
+        # The upgrade itself changes no row: streams show only that order 4 went up by 1, and 199 went.
+        assert rows(
+            "select id, amount, metadata$action, metadata$isupdate from joined_changes order by 1, 2"
+        ) == [
+            (4, Decimal("5.00"), "DELETE", True),
+            (4, Decimal("6.00"), "INSERT", True),
+            (199, Decimal("248.75"), "DELETE", False),
+        ]
+        assert rows("select name, count_if(metadata$isupdate) from summed_changes group by 1 order by 1") == [
+            ("c19", 2),
+            ("c4", 2),
+        ]
+        rows("""
+            update orders set customer_id = 3, amount = null, weight = 0.5 where id in (6, 52);
+            insert into orders select 500, 41, 2, 3, placed, doc from orders where id = 8;
+            update customers set name = 'c1', tier = 'rare' where id = 9;
+            delete from customers where id = 10""")
+        refresh_and_compare()
