@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -31,12 +32,23 @@ class _JsonSheet(TextSheet):
     """The table's columns c0, c1 and so on have the JSON of each key."""
 
     def __init__(self, file: InputFile, keys: Sequence[str], table: str, place: Callable[[int], str]) -> None:
-        as_text = """CASE WHEN starts_with({0}, '"') THEN json_extract_string({0}, '$') ELSE {0} END"""
-        super().__init__(file, keys, table, place, [as_text.format(f"c{n}") for n in range(len(keys))])
+        super().__init__(file, keys, table, place, [f"c{n}" for n in range(len(keys))])
+        self._kinds = cache(self._find_kinds)
+
+    def _find_kinds(self, position: int) -> set[DataType]:
+        """The types of the key's values, with INTEGER for any number."""
+        codes = self.file.query(f"SELECT DISTINCT ascii(c{position}) FROM {self.table}")
+        return {_TYPES_BY_FIRST_CHARACTER.get(chr(code), types.INTEGER) for (code,) in codes if code}
+
+    def text_sql(self, position: int) -> str:
+        kinds, as_json = self._kinds(position), f"c{position}"
+        if types.TEXT not in kinds:
+            return as_json
+        unquoted = f"json_extract_string({as_json}, '$')"
+        return unquoted if len(kinds) == 1 else f"""if(starts_with({as_json}, '"'), {unquoted}, {as_json})"""
 
     def own_type(self, position: int) -> DataType:
-        codes = self.file.query(f"SELECT DISTINCT ascii(c{position}) FROM {self.table}")
-        kinds = {_TYPES_BY_FIRST_CHARACTER.get(chr(code), types.INTEGER) for (code,) in codes if code}
+        kinds = self._kinds(position)
         if len(kinds) != 1:
             return types.VARIANT if kinds else types.NULL
         if kinds == {types.INTEGER}:
@@ -44,7 +56,7 @@ class _JsonSheet(TextSheet):
         # JSON has its own numbers and booleans, so a string is text unless it is a date.
         if kinds == {types.TEXT} and self.column(position).families == {Family.DATE}:
             return super().own_type(position)
-        return kinds.pop()
+        return next(iter(kinds))
 
     def cells(self, position: int, target: DataType) -> bulk.Cells:
         as_json = f"c{position}"
@@ -128,14 +140,25 @@ def _by_key(file: InputFile, records: str, keys: Sequence[str]) -> str:
         f"CASE WHEN contains(record, '[') THEN regexp_matches(record, '{_FRAGILE_NUMBER}') "
         rf"ELSE regexp_matches(record, ':\s*-?[.\d]*{_FRAGILE_NUMBER}') END"
     )
-    # In a JSON pointer, no character but these two has a meaning.
-    pointers = ", ".join(bulk.string_sql("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys)
-    found = f"CAST(json_extract(if(is_marked, {marked}, record), [{pointers}]) AS VARCHAR[])"
     judged = f"SELECT record, {is_fragile} AS is_marked FROM {records}"
+    found, members = _members(f"if(is_marked, {marked}, record)", keys)
     extracted = f"SELECT is_marked, {found} AS found FROM ({judged})"
-    values = ", ".join(f"found[{n + 1}] AS c{n}" for n in range(len(keys)))
+    values = ", ".join(f"CAST({member} AS VARCHAR) AS c{n}" for n, member in enumerate(members))
     each = "COLUMNS(* EXCLUDE is_marked)"
     unmarked = rf"""regexp_replace({each}, '"{_NUMBER_MARK}([^"]*)"', '\1', 'g')"""
     has_marks = f"is_marked AND contains({each}, '{_NUMBER_MARK}')"
-    value = f"CASE WHEN {each} = 'null' THEN NULL WHEN {has_marks} THEN {unmarked} ELSE {each} END"
+    value = f"CASE WHEN {has_marks} THEN {unmarked} ELSE {each} END"
     return file.stage(f"SELECT {value} FROM (SELECT is_marked, {values} FROM ({extracted}))")
+
+
+def _members(record: str, keys: Sequence[str]) -> tuple[str, list[str]]:
+    """SQL that parses a record and, with that named `found`, SQL for each key's JSON or NULL."""
+    numbers = range(1, len(keys) + 1)
+    can_name_fields = len({key.lower() for key in keys if key and "\0" not in key}) == len(keys)
+    if can_name_fields:  # a struct is filled much faster than a list
+        structure = bulk.string_sql(json.dumps(dict.fromkeys(keys, "JSON")))
+        return f"json_transform({record}, {structure})", [f"struct_extract_at(found, {n})" for n in numbers]
+    # In a JSON pointer, no character but these two has a meaning.
+    pointers = ", ".join(bulk.string_sql("/" + key.replace("~", "~0").replace("/", "~1")) for key in keys)
+    found = f"CAST(json_extract({record}, [{pointers}]) AS VARCHAR[])"
+    return found, [f"nullif(found[{n}], 'null')" for n in numbers]

@@ -36,11 +36,14 @@ class TextSheet(Sheet):
         commas_are_free: bool = False,
     ) -> None:
         super().__init__(file, headers, table, place)
-        self.column = cache(lambda position: TextColumn(file, headers[position], table, cells[position]))
+        self.column = cache(lambda at: TextColumn(file, headers[at], table, self.text_sql(at)))
         self._cells = cells
         self._commas_are_free = commas_are_free
         self._inferred: set[int] = set()
         self._lone_strays: Counter[int] = Counter()
+
+    def text_sql(self, position: int) -> str:
+        return self._cells[position]
 
     def _columns(self) -> list[TextColumn]:
         return [self.column(position) for position in range(len(self.headers))]
@@ -207,7 +210,7 @@ class TextSheet(Sheet):
 
     def cells(self, position: int, target: DataType) -> bulk.Cells:
         if target.kind is Kind.TEXT or target.is_document:
-            return bulk.Cells(self._cells[position], self._cells[position])
+            return bulk.Cells(self.text_sql(position), self.text_sql(position))
         column = self.column(position)
         return bulk.Cells(column.value, *self._standard(column, target))
 

@@ -80,6 +80,12 @@ def test_keys_that_look_like_a_list_of_others_are_columns(loaded):
     assert (list(types), rows) == (["A", "B", "A_B"], [(1, 2, None), (None, None, 3)])
 
 
+def test_keys_may_be_empty_or_differ_only_by_case(loaded, query):
+    assert loaded('{"": 1.50, "b": null}', "t.jsonl")[1] == [(Decimal("1.50"), None)]
+    query('create or replace table t ("a" int, "A" text)')
+    assert loaded('{"a": 1, "A": "x"}\n{"A": null}', "t.jsonl")[1] == [(1, "x"), (None, None)]
+
+
 def test_values_of_several_kinds_are_a_variant(loaded, query):
     types, _ = loaded('{"v": 1}\n{"v": "1"}\n{"v": [1e3]}\n{"v": null}', "t.jsonl")
     assert types == {"V": "VARIANT"}
