@@ -22,7 +22,10 @@ def _number(text: str) -> int | Decimal:
     try:
         return int(text)
     except ValueError:
-        return Decimal(text)
+        number = Decimal(text)
+    if number.is_snan():  # a spelling of Python's own, which no float can hold
+        raise ValueError(text)
+    return number
 
 
 def _date(milliseconds: str) -> date:

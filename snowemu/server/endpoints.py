@@ -8,10 +8,10 @@ from http import HTTPStatus
 from typing import Any
 
 from snowemu.engine import EMULATED_VERSION, Query, Result, Session, Transfer
-from snowemu.exceptions import Error, InternalError, NotSupportedError, ProgrammingError
+from snowemu.exceptions import Error, NotSupportedError, ProgrammingError
 from snowemu.server import access, transfers
 from snowemu.server.bodies import AbortRequest, LoginRequest, QueryRequest
-from snowemu.server.messages import HttpError, Request, Response, error_code, failure, refusal, success
+from snowemu.server.messages import HttpError, Request, Response, error_code, failure, fault, refusal, success
 from snowemu.server.replies import Recent, Reply
 from snowemu.server.sessions import RemoteSession, Sessions, session_is_gone
 
@@ -61,7 +61,7 @@ class Endpoints:
             raise
         except Exception as error:
             self._sessions.log.fault(error)
-            return refusal(HttpError(HTTPStatus.UNPROCESSABLE_ENTITY, _fault().msg))
+            return refusal(HttpError(HTTPStatus.UNPROCESSABLE_ENTITY, fault().msg))
 
     # Sessions.
 
@@ -155,7 +155,7 @@ class Endpoints:
             return failure(query.error)
         result = query.result
         if result is None or reply.encoding is None:
-            raise _fault()
+            raise fault()
         data = {"queryId": query.id, "statementTypeId": reply.statement_type.value, **reply.details}
         if isinstance(result, Transfer):
             if query.session_id != remote.session.state.id:  # or one client could have another send its files
@@ -241,7 +241,3 @@ def _ask_again(reply: Reply, code: str) -> Response:
 
 def _not_found(query_id: str) -> Error:
     return ProgrammingError(f"Statement {query_id} not found", 709, "02000")
-
-
-def _fault() -> Error:
-    return InternalError("snowemu could not answer this request. The server's log says where.", 603, "XX000")

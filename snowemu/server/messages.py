@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from snowemu.exceptions import Error
+from snowemu.exceptions import Error, InternalError
 
 T = TypeVar("T")
 
@@ -32,6 +32,10 @@ class HttpError(Exception):
 
 def too_large(most: int) -> HttpError:
     return HttpError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"snowemu allows at most {most:,} bytes here.")
+
+
+def fault() -> Error:
+    return InternalError("snowemu could not answer this request. The server's log says where.", 603, "XX000")
 
 
 @dataclass(eq=False)

@@ -18,7 +18,7 @@ from snowemu.server.bodies import Login, QueryRequest
 from snowemu.server.execution import Execution
 from snowemu.server.limits import Limits
 from snowemu.server.log import Log
-from snowemu.server.messages import Peer
+from snowemu.server.messages import Peer, fault
 from snowemu.server.replies import Recent, Reply
 
 
@@ -127,7 +127,7 @@ class RemoteSession:
             Execution(self, request, query, reply).run()
         except Exception as error:
             self._owner.log.fault(error)
-            query.cancel()
+            query.fail(fault())
         finally:
             if takes_turn:
                 self._owner.log.pass_on(self.session.state.warnings)

@@ -92,6 +92,7 @@ PARAMETERS: dict[str, Parameter] = {
 DEFAULTS: Mapping[str, Value] = {name: parameter.default for name, parameter in PARAMETERS.items()}
 
 # https://docs.snowflake.com/en/sql-reference/parameters
+_MOST_DIGITS = 38
 _NOT_EMULATED = frozenset(
     """ACTIVE_PYTHON_PROFILER BASE_LOCATION_PREFIX CATALOG CATALOG_SYNC DEFAULT_DBT_VERSION EVENT_TABLE
     EXTERNAL_VOLUME HYBRID_TABLE_LOCK_TIMEOUT
@@ -140,7 +141,8 @@ def _as_type_of(default: Value, value: object) -> Value | None:
     if isinstance(default, bool):
         return {"TRUE": True, "FALSE": False}.get(str(value).upper())
     if isinstance(default, int):
-        return int(str(value)) if str(value).isascii() and str(value).isdigit() else None
+        digits = str(value)
+        return int(digits) if digits.isascii() and digits.isdigit() and len(digits) <= _MOST_DIGITS else None
     return value if isinstance(value, str) else None
 
 
