@@ -64,6 +64,6 @@ def _require(holds: bool, message: str) -> None:
 def _is_text_encoding(name: str) -> bool:
     try:
         "".encode(codecs.lookup(name).name)
-    except (LookupError, UnicodeError):
+    except (LookupError, ValueError):
         return False
     return True

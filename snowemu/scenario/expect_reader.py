@@ -109,7 +109,7 @@ def _row(node: yaml.Node) -> Row:
 def _cell(node: yaml.Node) -> Cell | None:
     if node.tag == NULL_TAG:
         return None
-    as_json = _as_json(node, {})
+    as_json = _as_json(node)
     if not isinstance(node, yaml.ScalarNode):
         return Cell(as_json, as_json)
     text = typed_text(node)
@@ -117,19 +117,13 @@ def _cell(node: yaml.Node) -> Cell | None:
     return Cell(text, text if is_document_in_quotes else as_json)
 
 
-def _as_json(node: yaml.Node, known: dict[int, str]) -> str:
-    """`known` has the nodes met before, since aliases can make a short file stand for a vast value."""
-    if id(node) in known:
-        return known[id(node)]
+def _as_json(node: yaml.Node) -> str:
     if isinstance(node, yaml.ScalarNode):
-        text = _scalar_as_json(node)
-    elif isinstance(node, yaml.SequenceNode):
-        text = _joined(node, "[]", [_as_json(item, known) for item in node.value])
-    else:
-        members = Fields(node, "a value").nodes
-        text = _joined(node, "{}", [f"{_string(key)}:{_as_json(members[key], known)}" for key in members])
-    known[id(node)] = text
-    return text
+        return _scalar_as_json(node)
+    if isinstance(node, yaml.SequenceNode):
+        return _joined(node, "[]", [_as_json(item) for item in node.value])
+    members = Fields(node, "a value").nodes
+    return _joined(node, "{}", [f"{_string(key)}:{_as_json(members[key])}" for key in members])
 
 
 def _joined(node: yaml.Node, brackets: str, parts: list[str]) -> str:

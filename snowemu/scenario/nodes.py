@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 NULL_TAG = "tag:yaml.org,2002:null"
 _MERGE_TAG = "tag:yaml.org,2002:merge"
+_MOST_REPEATED_NODES = 200_000
 
 
 class Mistake(Exception):
@@ -25,10 +26,34 @@ class Mistake(Exception):
         self.line, self.cause = line, cause
 
 
+class _Loader(yaml.SafeLoader):
+    """Limits aliases, with which a short file could stand for more than can ever be read."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._sizes: dict[yaml.Node, int] = {}
+        self._count = 0
+        self._repeated = 0
+
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
+        event, count_before = self.peek_event(), self._count  # type: ignore[no-untyped-call]
+        node = super().compose_node(parent, index)
+        if not isinstance(event, yaml.AliasEvent):
+            self._count += 1
+            self._sizes[node] = self._count - count_before
+            return node
+        size = self._sizes.get(node, 1)  # an alias may stand within its own anchor
+        self._count += size
+        self._repeated += size
+        if self._repeated > _MOST_REPEATED_NODES:
+            raise Mistake(self.line + 1, f"aliases repeat more than {_MOST_REPEATED_NODES:,} values.")
+        return node
+
+
 def document(content: bytes) -> yaml.Node:
     try:
         text = decode(content).text
-        root: yaml.Node | None = yaml.compose(text, Loader=yaml.SafeLoader)
+        root: yaml.Node | None = yaml.compose(text, Loader=_Loader)
     except UnicodeError as error:
         raise Mistake(1, f"{error}. Save the file as UTF-8.") from None
     except yaml.reader.ReaderError as error:

@@ -45,6 +45,7 @@ from snowemu.scenario.throughput_reader import read_throughput
 
 _MOST_STEPS = 10_000
 _MOST_ROUNDS = 10_000
+_MOST_YEARS = 1_000
 _YEARS = range(1971, 3000)
 _SHORTEST_INTERVAL = timedelta(minutes=1)
 _SETTINGS = ("target_lag", "task_schedule", "warehouse")
@@ -132,12 +133,14 @@ def _steps(node: yaml.Node, folder: Path) -> list[Step | Checkpoint]:
         fields = Fields(item, "a step", _STEP_KEYS)
         actions = list(_actions(fields, folder))
         times = _times(fields, previous)
+        if len(steps) + len(times) * len(actions) > _MOST_STEPS:
+            raise Mistake(fields.line, f"a scenario can have at most {_MOST_STEPS:,} steps.")
+        if times[-1] > timedelta(days=366 * _MOST_YEARS):
+            raise Mistake(fields.line, f"this step comes more than {_MOST_YEARS:,} years after the start.")
         for at, (line, action) in itertools.product(times, actions):
             steps.append(
                 Checkpoint(at, action, line) if isinstance(action, Expect) else Step(at, action, line)
             )
-        if len(steps) > _MOST_STEPS:
-            raise Mistake(fields.line, f"a scenario can have at most {_MOST_STEPS:,} steps.")
         previous = times[-1]
     return sorted(steps, key=lambda step: step.at)
 

@@ -1,3 +1,4 @@
+import os
 import random
 import re
 from dataclasses import replace
@@ -34,6 +35,7 @@ steps:
 """
 
 DOUBLINGS = ", ".join(f"&a{n + 1} [*a{n}, *a{n}]" for n in range(40))
+MERGES = ", ".join(f"m{n + 1}: &a{n + 1} {{<<: *a{n}, <<: *a{n}}}" for n in range(40))
 EXPECTING = """\
 setup: [more.csv]
 select: tag:hourly
@@ -142,8 +144,16 @@ def test_files_saved_on_windows(read, encoding):
         ("steps:\n- {expect: t, state: started, where: a}", 2, "goes only with"),
         ("steps:\n- {expect: t, last_run: skipped, error: a}", 2, "goes only with"),
         ("steps:\n- {expect: t, rows: [], format: {date_order: dym}}", 2, "dmy, mdy or ymd"),
+        ('steps:\n- {expect: t, rows: [], format: {encoding: "\\0"}}', 2, "no encoding named"),
         ("steps:\n- {expect: t, rows: [{a: &a [*a]}]}", 1, "nested too deeply"),
-        (f"steps:\n- {{expect: t, rows: [{{a: [&a0 x, {DOUBLINGS}]}}]}}", 2, "over 1 MB"),
+        (f"steps:\n- {{expect: t, rows: [{{a: [&a0 x, {DOUBLINGS}]}}]}}", 2, "aliases repeat more than"),
+        (f"models: {{m0: &a0 {{}}, {MERGES}}}", 1, "aliases repeat more than"),
+        (f"steps:\n- {{expect: t, rows: [{{a: [&a {'x' * 9000}{', *a' * 120}]}}]}}", 2, "over 1 MB"),
+        (
+            "steps:\n" + "- {after: 36000 days, every: 36000 days, times: 9999, catch_up: false}\n" * 3,
+            2,
+            "1,000 years",
+        ),
         ("duration: 1h\nsteps:\n- {at: 2h, expect: t, count: 0}", 3, "after the end"),
         ("steps: &a\n- *a", 1, "must be a mapping"),
         ("interval: 1h\n# Привет, мир".encode("cp1251"), 1, "not UTF-8"),
@@ -168,6 +178,8 @@ def test_a_damaged_file_is_read_or_refused_with_a_line(read, whole):
         "9" * 30,
         "-1",
         "1e9",
+        *("9" * 5000, "10000", "36000 days", "0001-01-01", "+23:59", "nan", "!!null ", "[]", "{}", "(", ";"),
+        *("duration", "throughput", "kind", "encoding", "delimiter", "last_run", "auto_suspend"),
         "²",
         "!!binary ",
         "---",
@@ -175,7 +187,8 @@ def test_a_damaged_file_is_read_or_refused_with_a_line(read, whole):
         '"\\UFFFFFFFF"',
     ]
     refused = 0
-    for _ in range(400):
+    count = int(os.environ.get("SNOWEMU_TEST_DAMAGED", 400))
+    for _ in range(count):
         damaged = list(pieces)
         for _ in range(chance.randint(1, 3)):
             place = chance.randrange(len(damaged))
@@ -185,4 +198,4 @@ def test_a_damaged_file_is_read_or_refused_with_a_line(read, whole):
         except ScenarioError as error:
             assert re.search(r"s\.yml, line \d+: ", str(error))
             refused += 1
-    assert 100 < refused < 400
+    assert count / 4 < refused < count

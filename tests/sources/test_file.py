@@ -1,5 +1,6 @@
 """Reading snowemu_sources.yml, and adding to it."""
 
+import os
 import random
 import re
 from datetime import date, datetime, timedelta
@@ -199,6 +200,7 @@ def test_a_file_that_cannot_be_added_to_is_left_as_it_is(path, text):
             "aliases repeat",
         ),
         ("b: \x00", "this is not YAML"),
+        ("\b\blate_by: " + "1:" * 200 + "1.5", "must be a length of time"),
         ("\b\brows: 1e9", "must be a whole number from 0 to 10,000,000"),
         ("\b\brows: 10000001", "must be a whole number from 0 to 10,000,000"),
         ("\b\bunique: [[a, z]]", "d.s.t has no column z"),
@@ -230,6 +232,21 @@ def mutated(choose):
         "float",
         "time",
         "\t",
+        *(
+            "0",
+            "9" * 38,
+            "9" * 5000,
+            "1:" * 200 + "1.5",
+            "nan",
+            "²",
+            "''",
+            "'\"'",
+            '"\\0"',
+            "[[a]]",
+            "{a: {b: 1}}",
+        ),
+        *("boolean", "binary", "object", "geography", "timestamp_tz", "'map(varchar, int)'", "'array(int)'"),
+        *("format", "references", "parent", "epoch_seconds", "raw.shop.orders.id", "36500", "'{n}{'"),
     ]
     for _ in range(choose.randint(1, 2)):
         index = choose.choice(words) if choose.random() < 0.8 else choose.randrange(len(pieces))
@@ -237,18 +254,20 @@ def mutated(choose):
     return "".join(pieces)
 
 
-def test_a_damaged_file_is_refused_with_a_line_or_else_survives_writing(path):
+def test_a_damaged_file_is_refused_with_a_line_or_else_survives_writing_and_loading(path, account):
     choose, accepted = random.Random(1), 0
-    for _ in range(500):
+    for _ in range(int(os.environ.get("SNOWEMU_TEST_DAMAGED", 400))):
         try:
-            sources = parse(mutated(choose))
+            sources = parse(text := mutated(choose))
         except snowemu.DataError as error:
             assert re.match(r"snowemu_sources.yml, line \d+: ", str(error))
             continue
         accepted += 1
         path.unlink(missing_ok=True)
         file.write(path, sources)
-        assert file.read(path) == sources
+        assert file.read(path) == sources, text
+        account.rows("drop database if exists raw")
+        account.load(text)
     assert accepted > 10
 
 

@@ -310,5 +310,5 @@ def _as_written(node: Node) -> Any:
         return {key.text: _as_written(value) for key, value in node.pairs("this entry")}
     try:
         return node.text if node.style else yaml.safe_load(node.text)
-    except (yaml.YAMLError, ValueError):
+    except (yaml.YAMLError, ValueError, OverflowError):
         return node.text
