@@ -37,8 +37,16 @@ class _JsonSheet(TextSheet):
 
     def _find_kinds(self, position: int) -> set[DataType]:
         """The types of the key's values, with INTEGER for any number."""
-        codes = self.file.query(f"SELECT DISTINCT ascii(c{position}) FROM {self.table}")
-        return {_TYPES_BY_FIRST_CHARACTER.get(chr(code), types.INTEGER) for (code,) in codes if code}
+        cell = f"c{position}"
+        starts = f"SELECT chr(ascii({cell})) FROM {self.table} WHERE"
+        found = self.file.query(f"{starts} {cell} IS NOT NULL LIMIT 1")
+        if found:
+            # DuckDB skips each block whose least and greatest values start as the first one does.
+            [(first,)] = found
+            least, last = ("-", "9") if first in "-0123456789" else (first, first)
+            is_unlike = f"{cell} < '{least}' OR {cell} >= '{chr(ord(last) + 1)}'"
+            found += self.file.query(f"{starts} {is_unlike} GROUP BY 1")
+        return {_TYPES_BY_FIRST_CHARACTER.get(start, types.INTEGER) for (start,) in found}
 
     def text_sql(self, position: int) -> str:
         kinds, as_json = self._kinds(position), f"c{position}"
