@@ -99,7 +99,8 @@ class Writer:
         differences = totals.differences(changed, is_old)
         same_group = all_hold(same(totals.identity, self._values[self._identity]))
         may_lack_groups = totals.drops_groups or self._table.frozen_where
-        hold = self._staged if may_lack_groups else plan.Shared  # which only one statement can read
+        # The search for absent groups is a statement of its own, which needs these rows too.
+        hold = self._staged if may_lack_groups else plan.Shared
         touched = hold(plan.Join("LEFT", differences, self._stored, same_group))
         if touched is None:
             return Counts()
