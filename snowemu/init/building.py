@@ -88,7 +88,7 @@ class Builder:
         if step.built_from != columns or tries_hooks or (step.rows_from != rows and (fully or step.error)):
             step.built_from, step.rows_from = columns, rows
             self._build(step, in_dbt=step.needs_dbt or (fully and step.has_untried_hooks))
-            self._account.note_change(step.name)
+            self._account.note_change(step.name, repr((columns[0], rows, step.error)))
             has_changed |= self._probe(step)
         return has_changed
 
@@ -125,7 +125,7 @@ class Builder:
         if self._add_stand_in(step.cause):
             self._build(step, in_dbt=in_dbt)
         elif step.error:
-            step.has_table = self._stand_in(step)
+            step.has_table = step.compiles = self._stand_in(step)
 
     def _add_stand_in(self, cause: Error | None) -> bool:
         """Whether the error is about a stage or procedure that nothing creates, and one has now been made."""

@@ -48,14 +48,12 @@ def read_catalog(path: Path) -> Catalog:
         raise InterfaceError(f"{path} is not a catalog.json from `dbt docs generate`.") from None
 
 
-def tests_with_own_sql(project: Project) -> list[Node]:
-    """They may name columns that their arguments do not."""
-    found = []
-    for test in project.nodes("test"):
-        metadata = getattr(test, "test_metadata", None)
-        if metadata is None or not (metadata.name in _TESTS_OF_COLUMNS or metadata.namespace == "elementary"):
-            found.append(test)
-    return found
+def has_own_sql(test: Node) -> bool:
+    """Whether only its SQL, and not its arguments, shows what it reads and expects."""
+    metadata = getattr(test, "test_metadata", None)
+    if metadata is None or metadata.name not in _TESTS_OF_COLUMNS:
+        return True
+    return any("{{" in str(value) for key, value in metadata.kwargs.items() if key not in ("model", "to"))
 
 
 def declare_sources(survey: Survey, sources: list[Source], catalog: Catalog) -> None:

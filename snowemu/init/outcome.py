@@ -30,6 +30,15 @@ class EmptyModel:
     """The model, and those that are empty because of it."""
 
 
+@dataclass(frozen=True)
+class FailedTest:
+    node_id: str
+    result: str
+    """Such as `got 12`."""
+    skipped: frozenset[str]
+    """The nodes that `dbt build` skips after it."""
+
+
 @dataclass
 class Outcome:
     sources: Sources
@@ -39,6 +48,10 @@ class Outcome:
     """How many of the built models depend on generated sources."""
     with_rows: int = 0
     """How many of those have rows."""
+    tests: int = 0
+    passed: int = 0
+    warned: int = 0
+    failed_tests: list[FailedTest] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     empty: list[EmptyModel] = field(default_factory=list)
     assumptions: list[str] = field(default_factory=list)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from snowemu.init.blockers import Blocker, Cause
 from snowemu.init.initialization import Summary
+from snowemu.init.outcome import FailedTest
 from snowemu.init.profiles_file import TARGET_NAME
 from snowemu.output.terminal import counted
 from snowemu.project.profiles import Location
@@ -73,6 +74,9 @@ class Report:
                 f"{outcome.with_rows:,} of the {outcome.on_generated:,} that depend on generated sources "
                 f"got rows ({share}%)."
             )
+        if outcome.tests:
+            warnings = f", and {outcome.warned:,} only warned" if outcome.warned else ""
+            yield f"{outcome.passed:,} of {counted(outcome.tests, 'data test')} passed{warnings}."
         if outcome.empty:
             yield f"No row gets through these. An example row in {self._summary.sources.name} can mend that."
             lines = [
@@ -94,6 +98,17 @@ class Report:
             requirements = " ".join(f'"{blocker.subject}"' for blocker in blockers)
             yield heading.format(requirements=requirements, sources=self._summary.sources.name)
             yield from _indented(lines if cause in _ALWAYS_IN_FULL else self._cut(lines, shorten=True))
+        if failed := self._failed_tests():
+            yield f"Tests that fail. If generated rows are the cause, mend them in {self._summary.sources.name}."
+            lines = [
+                f"{_test_name(test)} ({test.result}) blocks {counted(len(test.skipped), 'node')}"
+                for test in failed
+            ]
+            yield from _indented(self._cut(lines, shorten=True))
+
+    def _failed_tests(self) -> list[FailedTest]:
+        failed = self._summary.outcome.failed_tests if self._summary.outcome else []
+        return sorted(failed, key=lambda test: (-len(test.skipped), test.node_id))
 
     def _described(self, blocker: Blocker) -> str:
         subject = " ".join(blocker.subject.split())
@@ -121,9 +136,15 @@ class Report:
         if summary.has_default_selector:  # it may leave out models that others read
             command += ["--select", "fqn:*"]
         if names := ", ".join(summary.for_other_versions):
-            yield shlex.join([*command, "--no-version-check"]) + f"  # for the require-dbt-version of {names}"
+            command.append("--no-version-check")
+            yield shlex.join(command) + f"  # for the require-dbt-version of {names}"
         else:
             yield shlex.join(command)
+        failed = self._failed_tests()
+        if len(failed) > _MOST_LINES:
+            yield shlex.join([*command, "--exclude-resource-type", "test"]) + "  # or without the tests"
+        elif failed:
+            yield shlex.join([*command, "--exclude", *map(_test_name, failed)]) + "  # or without what fails"
 
     def _cut(self, lines: Sequence[str], *, most: int = _MOST_LINES, shorten: bool = False) -> list[str]:
         if self._verbose:
@@ -159,6 +180,11 @@ def _indented(lines: Sequence[str]) -> list[str]:
 def _name(node_id: str) -> str:
     """`orders` for `model.shop.orders`."""
     return node_id.split(".", 2)[-1]
+
+
+def _test_name(test: FailedTest) -> str:
+    """Without the hash that ends the id of a generic test."""
+    return _name(test.node_id).partition(".")[0]
 
 
 def _shown(path: Path) -> str:

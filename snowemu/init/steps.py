@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 from dataclasses import dataclass, field
 
 import networkx
@@ -14,6 +15,12 @@ from snowemu.sources.inference.survey import Jinja, parsed_query
 
 _BUILT = ("model", "seed", "snapshot", "function")
 _PLAIN_MATERIALIZATIONS = ("table", "view", "incremental")
+
+
+class Verdict(enum.Enum):
+    PASS = enum.auto()
+    WARN = enum.auto()
+    FAIL = enum.auto()
 
 
 @dataclass(eq=False)
@@ -47,6 +54,15 @@ class Step:
     has_run_in_dbt: bool = False
     error: str | None = None
     cause: Error | None = None
+    compiles: bool = False
+    """Whether its error came from the rows."""
+    avoided_error: tuple[Name, str] | None = None
+    """A table that was left empty for its sake, and the error that rows in that gave."""
+
+    # A test's result.
+    tested_on: object = None
+    verdict: Verdict | None = None
+    failures: object = 0
 
     @property
     def id(self) -> str:
@@ -57,8 +73,12 @@ class Step:
         return self.node.resource_type in ("model", "snapshot", "test") and self.node.language == "sql"
 
     @property
+    def is_test(self) -> bool:
+        return bool(self.node.resource_type == "test")
+
+    @property
     def is_stored(self) -> bool:
-        return self.node.resource_type != "test" and not self.node.is_ephemeral_model
+        return not self.is_test and not self.node.is_ephemeral_model
 
     @property
     def needs_dbt(self) -> bool:

@@ -119,9 +119,9 @@ class Surveyor:
         expectations = Expectations(self._project, survey, names)
         for source in self._sources:
             expectations.note(source.node, survey.relation(source.declared.name))
-        models = {shape.exists for step, shape in shapes.items() if step.node.resource_type != "test"}
+        models = {shape.exists for step, shape in shapes.items() if not step.is_test}
         for step, shape in shapes.items():
-            if step.on_generated and step.node.resource_type == "test":
+            if step.on_generated and step.is_test:
                 expectations.note_test(step.node, shape, models)
             elif step.on_generated:
                 expectations.note(step.node, shape)

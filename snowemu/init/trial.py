@@ -5,15 +5,18 @@ Jinja that looks at tables gives its real SQL only once they are there, and that
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from snowemu.init.building import Builder
-from snowemu.init.declarations import read_catalog, tests_with_own_sql
+from snowemu.init.declarations import has_own_sql, read_catalog
 from snowemu.init.findings import assumptions, outcome_of
 from snowemu.init.outcome import Outcome
+from snowemu.init.repairs import Repairs
 from snowemu.init.steps import Step, steps_of
 from snowemu.init.surveying import Surveyor
+from snowemu.init.testing import Tester, can_be_tried
 from snowemu.init.trial_account import TrialAccount
 from snowemu.project.runs import Project
 from snowemu.sources.tables import Sources
@@ -47,7 +50,11 @@ class _Trial:
         self._project, self._account, self._progress = project, account, progress
         self._surveyor = Surveyor(project, account, known, read_catalog(catalog) if catalog else {})
         self._builder = Builder(project, account)
-        self.steps = steps_of(project, tests_with_own_sql(project))
+        self._tester = Tester(project, account, self._builder.started)
+        self._known = known
+        self.every_step = steps_of(project, list(filter(can_be_tried, project.nodes("test"))))
+        self.steps = [step for step in self.every_step if not step.is_test or has_own_sql(step.node)]
+        """Those whose SQL is read."""
 
     def run(self) -> Outcome:
         started = self._builder.started
@@ -63,9 +70,12 @@ class _Trial:
             has_learnt = self._build("Building", self.steps, fully=True)
             if not (has_learnt and builds_left and self._infer()):
                 break
+        self._build_and_test("Testing", self.every_step)
+        rebuild = functools.partial(self._build_and_test, "Mending the rows")
+        Repairs(self._account, self.every_step, self._known.tables, rebuild).run()
         failed_hooks += self._project.run_hooks("on-run-end", started)
-        outcome = outcome_of(self._project, self._account, self.steps, failed_hooks, self._progress)
-        outcome.assumptions = assumptions(outcome.sources, self._surveyor.undeclared)
+        outcome = outcome_of(self._project, self._account, self.every_step, failed_hooks, self._progress)
+        outcome.assumptions = assumptions(outcome.sources, self.steps, self._surveyor.undeclared)
         return outcome
 
     def _infer(
@@ -103,3 +113,11 @@ class _Trial:
             has_learnt |= self._builder.bring_up_to_date(step, fully=fully)
             self._progress(stage, position, len(steps))
         return has_learnt
+
+    def _build_and_test(self, stage: str, steps: Sequence[Step]) -> None:
+        for position, step in enumerate(steps, 1):
+            if step.is_test:
+                self._tester.bring_up_to_date(step)
+            else:
+                self._builder.bring_up_to_date(step, fully=True)
+            self._progress(stage, position, len(steps))

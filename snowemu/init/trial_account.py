@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-import itertools
+from collections.abc import Sequence
 from typing import Any
 
 from snowemu.client.connection import Connection
@@ -41,7 +41,6 @@ class TrialAccount:
         self._types: dict[str, DataType | None] = {}
         self._existing: dict[Name, ExistingTable] = {}
         self._versions: dict[Name, int] = {}
-        self._next_version = itertools.count(1)
         for name, kind in known.stand_ins.items():
             self.add_stand_in(name, kind)
 
@@ -50,6 +49,13 @@ class TrialAccount:
 
     def describe(self, query: str) -> dict[str, DataType]:
         return dict(self._connection.session.describe(query).columns or ())
+
+    def compiles(self, query: str) -> bool:
+        try:
+            self.describe(query)
+        except Error:
+            return False
+        return True
 
     def data_type(self, written: str) -> DataType | None:
         if written not in self._types:
@@ -72,11 +78,11 @@ class TrialAccount:
             return None
 
     def version(self, name: Name) -> int:
-        """A number that changes whenever the table is made again."""
+        """A number that stands for all that the table was made from."""
         return self._versions.get(name, 0)
 
-    def note_change(self, name: Name) -> None:
-        self._versions[name] = next(self._next_version)
+    def note_change(self, name: Name, made_from: str) -> None:
+        self._versions[name] = hash(made_from)
         self._existing.pop(name, None)
 
     def existing(self, name: Name) -> ExistingTable | None:
@@ -103,7 +109,19 @@ class TrialAccount:
                 self._wanted[name], sources.tables[name] = table, pruned(table, sources.rows)
                 changed.append(sources.tables[name])
         sources.stand_ins = self.generated.stand_ins
-        for table in changed:
+        self.generated = sources
+        self.regenerate(changed)
+        return bool(changed)
+
+    def regenerate(self, changed: Sequence[Table]) -> None:
+        """With the tables that take values from them."""
+        sources, due = self.generated, list(changed)
+        sources.tables.update({table.name: table for table in changed})
+        names = {table.name for table in changed}
+        for table in sources.tables.values() if names else ():
+            if table.name not in names and any(target[:-1] in names for target in table.references()):
+                due.append(table)
+        for table in due:
             try:
                 generate(self._connection, sources, [table])
             except DataError:
@@ -111,9 +129,8 @@ class TrialAccount:
                     raise
                 sources.tables[table.name] = plain(table)
                 generate(self._connection, sources, [plain(table)])
-            self.note_change(table.name)
-        self.generated = sources
-        return bool(changed)
+            parents = [sources.tables.get(target[:-1]) for target in table.references()]
+            self.note_change(table.name, repr((table, parents)))
 
     def add_stand_in(self, name: Name, kind: str) -> bool:
         """Whether it is new."""

@@ -19,6 +19,7 @@ UNLIMITED = 10**15
 """More values than any table has rows."""
 
 _USUAL_MOST = 100
+_EMAIL, _URL = "user{n}@example.com", "https://example.com/{n}"
 _DAY = 86_400
 _NOON = time(12)
 _RECENT = timedelta(days=730)
@@ -56,6 +57,10 @@ class Domain(ABC):
 
     @abstractmethod
     def literal(self, value: Fitted) -> str: ...
+
+    def tidy(self, dice: Dice) -> str:
+        """For a column of a tidy table that is not a key."""
+        return self.nth("n")
 
     def _index(self, ordinal: str) -> str:
         """From 0."""
@@ -183,6 +188,11 @@ class Texts(Domain):
     def random(self, dice: Dice) -> str:
         return self._filled(self._natural, self._numbers.random(dice))
 
+    def tidy(self, dice: Dice) -> str:
+        """Digits, which most casts accept, unless it is an address."""
+        is_address = self._natural in (_EMAIL, _URL)
+        return self._filled(self._natural if is_address else self._pattern, self._numbers.nth("n"))
+
     def literal(self, value: Fitted) -> str:
         return self._encoded(bulk.string_sql(str(value)))
 
@@ -200,9 +210,9 @@ class Texts(Domain):
 def _natural_pattern(name: str) -> str:
     words = re.findall(r"[^\W_]+", name.lower())
     if words[-1:] in (["email"], ["mail"]) or words[-2:] == ["email", "address"]:
-        return "user{n}@example.com"
+        return _EMAIL
     if words[-1:] == ["url"]:
-        return "https://example.com/{n}"
+        return _URL
     return " ".join([*words, "{n}"])
 
 
@@ -214,6 +224,10 @@ class Booleans(Domain):
 
     def random(self, dice: Dice) -> str:
         return f"({dice.below(2)} = 0)"
+
+    def tidy(self, dice: Dice) -> str:
+        """Or all of a row's flags would agree."""
+        return self.random(dice)
 
     def literal(self, value: Fitted) -> str:
         return str(value)

@@ -138,7 +138,8 @@ class _Account:
             for row, example in table.examples.items()
         }
         rows = self._sources.rows_of(table)
-        return table_entry(Table(table.name, columns, rows, table.unique, examples)).inline()
+        bare = Table(table.name, columns, rows, table.tidy, unique=table.unique, examples=examples)
+        return table_entry(bare).inline()
 
 
 def _without_guesses(column: Column) -> Column:

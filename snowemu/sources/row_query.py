@@ -60,7 +60,7 @@ class RowQuery:
         self._setting, self._table, self._asking = setting, table, asking
         self._speller = setting.speller
         self._rows = setting.sources.rows_of(table)
-        self._half = (self._rows + 1) // 2
+        self._half = self._rows if table.tidy else (self._rows + 1) // 2
         self._dice = Dice().named(setting.sources.seed, table.name)
         self._lists: dict[str, str] = {}
         self._conditions: list[str] = []
@@ -158,7 +158,8 @@ class RowQuery:
             place, column=replace(elements, not_null=True), given=given, dice=place.dice.named("element")
         )
         parts = list(elements.with_descendants())
-        if any(each.unique for each in parts) or place.array_depth >= _DEEPEST_LONG_ARRAY:
+        is_single = self._table.tidy or any(each.unique for each in parts)
+        if is_single or place.array_depth >= _DEEPEST_LONG_ARRAY:
             return f"concat('[', {self._json(element)}, ']')"
         index = f"i{place.array_depth}"
         dice = replace(
@@ -185,7 +186,7 @@ class RowQuery:
             return self._series(place).nth(f"(1 + {place.dice.below(len(column.values))})")
         domain = self._domain(place)
         if not held_type(column).is_temporal:
-            value = domain.random(place.dice)
+            value = domain.tidy(place.dice) if self._table.tidy else domain.random(place.dice)
         elif self._times_follow_a_key():
             value = domain.nth("k")
         else:

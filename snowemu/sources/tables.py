@@ -80,6 +80,9 @@ class Table:
     columns: dict[str, Column] = field(default_factory=dict)
     """In order, by exact name."""
     rows: int | None = None
+    tidy: bool = False
+    """Whether every row is aligned, and has the n-th value of each number and text as if that were a key."""
+    guess: str | None = None
     unique: list[list[str]] = field(default_factory=list)
     """Sets of columns whose values never repeat together."""
     examples: dict[int, Example] = field(default_factory=dict)

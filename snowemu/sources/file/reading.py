@@ -21,7 +21,7 @@ from snowemu.sources.tables import MOST_ROWS, STAND_INS, Column, Example, Source
 from snowemu.sources.values import EPOCH_UNITS, bound_of, fitted, held_type, with_parts
 
 FLAG_KEYS = ("unique", "not_null", "joined", "parent")
-_TABLE_KEYS = ("columns", "rows", "unique", "examples", *BEHAVIOUR_KEYS)
+_TABLE_KEYS = ("columns", "rows", "tidy", "guess", "unique", "examples", *BEHAVIOUR_KEYS)
 _COLUMN_KEYS = (
     *("type", "guess", "holds", "format", "pattern", "fields", "elements", *FLAG_KEYS),
     *("references", "values", "includes", "min", "max", "offset"),
@@ -70,6 +70,10 @@ class _Reader:
             raise key.mistake(f"{what} has no `columns`.")
         if "rows" in settings:
             table.rows = _whole_number(settings["rows"], "`rows`", 0, MOST_ROWS)
+        if "tidy" in settings:
+            table.tidy = _flag(settings["tidy"], "tidy")
+        if "guess" in settings:
+            table.guess = settings["guess"].scalar("`guess`")
         if "unique" in settings:
             table.unique = _unique_sets(table, settings["unique"])
         if "examples" in settings:

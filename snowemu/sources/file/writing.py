@@ -60,6 +60,10 @@ def stand_in_entries(kinds: dict[Name, str]) -> list[Entry]:
 
 def table_entry(table: Table) -> Entry:
     entries = [] if table.rows is None else [Entry("rows", str(table.rows))]
+    if table.tidy:
+        entries.append(Entry("tidy", "true"))
+    if table.guess:
+        entries.append(Entry("guess", text_yaml(table.guess)))
     entries += [Entry(key, _inline_yaml(value)) for key, value in table.behaviour.items()]
     entries.append(
         Entry("columns", [column_entry(name_yaml(name), each) for name, each in table.columns.items()])

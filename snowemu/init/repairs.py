@@ -1,0 +1,151 @@
+"""Changes the generated rows where the trial shows a model or a test to fail on them.
+
+The project is taken to be green on its real data, so such a failure shows how that data differs from ours.
+A change is kept only if building again shows that it helps.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from snowemu.engine import Name
+from snowemu.exceptions import SQL_ERRORS
+from snowemu.init.steps import Step, Verdict
+from snowemu.init.trial_account import TrialAccount
+
+_MOST_STEPS_PROBED = 600
+"""For one round of tidying, so that a large project is not built many times over."""
+_MOST_TABLES_TRIED = 4
+
+
+def _fails_on_rows(step: Step) -> bool:
+    """Rather than for a reason that would hold with any rows."""
+    if step.verdict in (Verdict.WARN, Verdict.FAIL):
+        return True
+    is_from_sql = isinstance(step.cause, SQL_ERRORS) and not step.cause.requirements
+    return bool(step.error and is_from_sql and step.compiles)
+
+
+class Repairs:
+    """`update` builds and tests some steps again. The `fixed` tables are the user's own entries."""
+
+    def __init__(
+        self,
+        account: TrialAccount,
+        steps: Sequence[Step],
+        fixed: Collection[Name],
+        update: Callable[[Sequence[Step]], None],
+    ) -> None:
+        self._account, self._steps, self._update = account, steps, update
+        self._tried: set[Step] = set()
+        self._tables: dict[Step, frozenset[Name]] = {}
+        """Those that each step depends on, and that may be changed."""
+        changeable = account.generated.tables.keys() - fixed
+        for step in steps:
+            own = frozenset(changeable.intersection(step.inputs))
+            self._tables[step] = own.union(*(self._tables[parent] for parent in step.parents))
+
+    def run(self) -> None:
+        self._tidy()
+        for step in self._steps:
+            if step.is_stored and _fails_on_rows(step):
+                self._empty_a_table_for(step)
+        self._update(self._steps)
+        self._tidy()  # what had been blocked has now run
+
+    # Tidy rows have no NULL, no repeated value and no key that matches nothing.
+
+    def _tidy(self) -> None:
+        failing = self._affordable(filter(_fails_on_rows, self._steps))
+        self._tried.update(failing)
+        tables = {name for name in self._tables_of(failing) if not self._account.generated.tables[name].tidy}
+        if not tables:
+            return
+        was_sound = {step for step in self._steps if not (step.error or _fails_on_rows(step))}
+        had_rows = {step for step in self._steps if step.has_rows}
+        self._change(tables, tidy=True)
+        self._update(self._with_ancestors(failing))
+        mended = [step for step in failing if self._is_green(step)]
+        kept = tables & self._tables_of(mended)
+        self._change(tables - kept, tidy=False)
+        self._update(self._steps)
+
+        harmed = [step for step in was_sound if _fails_on_rows(step)]
+        emptied = [step for step in had_rows if not step.has_rows]
+        suspects = kept & self._tables_of([*harmed, *emptied])
+        at_stake = [step for step in mended if self._tables[step] & suspects]
+        if self._weight(harmed) + len(emptied) > self._weight(at_stake):
+            self._change(suspects, tidy=False)
+            self._update(self._steps)
+
+    def _affordable(self, failing: Iterable[Step]) -> list[Step]:
+        """Models come first, and then the tests that are nearest to the sources."""
+        untried = [step for step in failing if step not in self._tried and self._tables[step]]
+        chosen: list[Step] = []
+        probed: set[Step] = set()
+        for step in sorted(untried, key=lambda step: (not step.is_stored, len(self._tables[step]))):
+            widened = probed.union(self._with_ancestors([step]))
+            if len(widened) <= _MOST_STEPS_PROBED or step.is_stored:
+                chosen.append(step)
+                probed = widened
+        return chosen
+
+    # The last resort for a model, and never for a test, which no rows would pass while proving nothing.
+
+    def _empty_a_table_for(self, step: Step) -> None:
+        blocked = self._with_descendants([step])
+        others_emptied = {}
+        for name in sorted(self._tables[step]):
+            readers = {each for each in self._steps if each.has_rows and name in self._tables[each]}
+            others_emptied[name] = len(readers - blocked)
+        path = self._with_ancestors([step])
+        self._update(path)
+        for name in sorted(others_emptied, key=others_emptied.__getitem__)[:_MOST_TABLES_TRIED]:
+            if not step.error or others_emptied[name] > self._weight([step]):
+                return
+            table = self._account.generated.tables[name]
+            if table.rows == 0:
+                continue
+            error = step.error
+            self._change([name], rows=0, guess=f"no rows, as {step.node.name} fails on generated ones")
+            self._update(path)
+            if self._is_green(step):
+                step.avoided_error = name, error
+                return
+            self._change([name], rows=table.rows, guess=table.guess)
+            self._update(path)
+
+    # What they share.
+
+    def _change(self, names: Iterable[Name], **settings: Any) -> None:
+        tables = self._account.generated.tables
+        self._account.regenerate([replace(tables[name], **settings) for name in sorted(names)])
+
+    @staticmethod
+    def _is_green(step: Step) -> bool:
+        if step.is_stored:
+            return step.has_table and not step.error
+        return step.verdict is Verdict.PASS
+
+    def _weight(self, failing: Sequence[Step]) -> int:
+        """How many steps are not green because of these."""
+        return len(self._with_descendants(failing))
+
+    def _tables_of(self, steps: Iterable[Step]) -> set[Name]:
+        return set().union(*(self._tables[step] for step in steps))
+
+    def _with_ancestors(self, steps: Iterable[Step]) -> list[Step]:
+        found = set(steps)
+        for step in reversed(self._steps):
+            if step in found:
+                found.update(step.parents)
+        return [step for step in self._steps if step in found]
+
+    def _with_descendants(self, steps: Iterable[Step]) -> set[Step]:
+        found = set(steps)
+        for step in self._steps:
+            if not found.isdisjoint(step.parents):
+                found.add(step)
+        return found
