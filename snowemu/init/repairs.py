@@ -40,6 +40,7 @@ class Repairs:
     ) -> None:
         self._account, self._steps, self._update = account, steps, update
         self._tried: set[Step] = set()
+        self._stops = {step for step in steps if step.is_test and step.node.config.severity.upper() == "ERROR"}
         self._tables: dict[Step, frozenset[Name]] = {}
         """Those that each step depends on, and that may be changed."""
         changeable = account.generated.tables.keys() - fixed
@@ -130,8 +131,9 @@ class Repairs:
         return step.verdict is Verdict.PASS
 
     def _weight(self, failing: Sequence[Step]) -> int:
-        """How many steps are not green because of these."""
-        return len(self._with_descendants(failing))
+        """How many steps are not green because of these. `dbt build` skips what follows a failed test."""
+        causes = [each for step in failing for each in (step.parents if step in self._stops else [step])]
+        return len({step for step in self._with_descendants(causes) if step.is_stored}.union(failing))
 
     def _tables_of(self, steps: Iterable[Step]) -> set[Name]:
         return set().union(*(self._tables[step] for step in steps))

@@ -14,6 +14,7 @@ from snowemu.init.steps import Step
 from snowemu.init.trial_account import TrialAccount
 from snowemu.project.runs import Project
 from snowemu.sources.inference import uses
+from snowemu.sources.inference.assertions import note_sought
 from snowemu.sources.inference.settling import Settlement
 from snowemu.sources.inference.shapes import Item, Shape, likeliest, open_stars
 from snowemu.sources.inference.slots import Weight
@@ -117,9 +118,10 @@ class Surveyor:
     def _expect(self, survey: Survey, shapes: dict[Step, Shape]) -> None:
         names = {**self._source_names, **{step.id: step.name for step in shapes}}
         expectations = Expectations(self._project, survey, names)
+        models = dict.fromkeys(shape.exists for step, shape in shapes.items() if not step.is_test)
+        note_sought(models)
         for source in self._sources:
             expectations.note(source.node, survey.relation(source.declared.name))
-        models = {shape.exists for step, shape in shapes.items() if not step.is_test}
         for step, shape in shapes.items():
             if step.on_generated and step.is_test:
                 expectations.note_test(step.node, shape, models)

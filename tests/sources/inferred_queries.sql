@@ -201,3 +201,28 @@ select a:size, a::boolean, try_parse_json(b):size, b::boolean, try_parse_json(c)
 
 -- case: a version that is matched, and then split
 select split_part(regexp_substr(version, '[0-9]+.[0-9]+.[0-9]+'), '.', 3)::int, split_part(version, '.', 3)::int from raw.t;
+
+-- case: a regular expression that must find nothing, and one that must find something
+select regexp_substr(title, '[A-Z]+ ONLY') as restriction from raw.t;
+select * from m1 where restriction is null;
+select * from m1 where restriction is not null;
+
+-- case: places that must overlap
+select * from raw.shops s join raw.districts d on st_intersects(s.place, d.outline);
+select * from raw.shops s join raw.depots d on st_dwithin(s.place, d.place, 10);
+
+-- case: tests that count the rows of a group
+select email, team, seat from raw.t;
+select /* test */ email from m1 where email is not null group by email having count(*) > 1;
+select /* test */ team, count(distinct seat) as seats from m1 group by 1 having seats >= 2;
+
+-- case: an outer join that must find a row, through a filter
+select o.id, p.price from raw.orders o left join (select * from raw.prices where active = 1) p on p.sku = o.sku;
+select /* test */ * from m1 where price is null;
+
+-- case: a whole period before this one, within a short window
+select * from raw.t where day >= current_date - 7 and date_trunc(week, day) != date_trunc(week, current_date);
+
+-- case: keys that must differ across a union
+select id, note from raw.web union all select id, note from raw.shop union all select code, note from raw.phone;
+select /* test */ id from m1 group by id having count(*) > 1;

@@ -42,6 +42,7 @@ def infer(account, queries, known=None):
             models.add(shape.exists)
             survey.define(("DB", "PUBLIC", f"M{number}"), shape)
             conditions.append(shape.exists)
+        assertions.finish()
         survey.finish()
     settlement = Settlement(survey.drafts.values(), known, account.now)
     add_examples(settlement, reversed(conditions), account.now)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from snowemu.sources.inference import uses
+from snowemu.sources.inference.cells import holds
 from snowemu.sources.inference.constants import Constant
 from snowemu.sources.inference.invariants import Invariants
 from snowemu.sources.inference.shapes import Shape
@@ -15,11 +17,14 @@ from snowemu.sources.inference.terms import (
     AllOf,
     AnyOf,
     Comparison,
+    Count,
     Either,
     Fingerprint,
     IsNull,
     Key,
     Literal,
+    Match,
+    Not,
     Optional,
     Piece,
     Read,
@@ -66,8 +71,27 @@ def _filtered(shapes: Iterable[Shape]) -> set[Slot]:
     return found
 
 
+def note_sought(conditions: Iterable[Term]) -> None:
+    """`conditions` are those under which each model has a row."""
+    pending = [(condition, True) for condition in conditions]
+    seen = set(pending)
+    for term, wanted in pending:
+        if isinstance(term, Comparison) and isinstance(term.right, Literal):
+            for slot in term.left.carried if term.operator == ("=" if wanted else "!=") else ():
+                add_once(slot.sought, term.right.value)
+        elif isinstance(term, AllOf | AnyOf | Not):
+            parts = [(part, wanted != isinstance(term, Not)) for part in term.parts]
+            pending += [part for part in parts if part not in seen]
+            seen.update(parts)
+
+
 def equalities(condition: Term) -> list[Comparison]:
     return [term for term in _conjuncts([condition]) if isinstance(term, Comparison) and term.operator == "="]
+
+
+def _links(join: Term) -> list[Comparison]:
+    """Its equalities between columns."""
+    return [each for each in equalities(join) if not any(isinstance(side, Literal) for side in each.parts)]
 
 
 def note_hierarchy(links: Term) -> None:
@@ -85,10 +109,20 @@ def at_most_one_row(filters: Iterable[Term]) -> None:
             uses.required(term.left, unique=True)
 
 
+def _looks_for_many(having: Term | None) -> bool:
+    """As `count(*) > 1` does."""
+    for test in _conjuncts([having] if having else []):
+        if isinstance(test, Comparison) and isinstance(test.left, Count) and isinstance(test.right, Literal):
+            return not holds(test.operator, Decimal(1), test.right.value)
+    return False
+
+
 class Assertions:
     def __init__(self) -> None:
         self._not_null: set[Term] = set()
         self._parents: list[tuple[Shape, Shape]] = []
+        self._matches: list[Match] = []
+        """The outer joins that must always find a row."""
 
     def finish(self) -> None:
         """A parent keeps all its rows, except those that its child drops too. The keys are known by now."""
@@ -96,6 +130,9 @@ class Assertions:
             invariants = Invariants(self.not_null, is_test=False)
             invariants.assume(_conjuncts([child.exists]))
             invariants.keep(parent.exists)
+        invariants = Invariants(self.not_null, is_test=False)
+        for match in self._matches:  # keeping one may add another
+            invariants.keep(match)
 
     def no_rows(self, test: Shape, models: Collection[Term]) -> None:
         """A test's query finds nothing. Its outermost filter says what it looks for."""
@@ -103,7 +140,11 @@ class Assertions:
         for shape in shapes:
             if shape.exists in models:
                 continue
-            if shape.filter:
+            if shape.groups and _looks_for_many(shape.filter):
+                self.unique(shape, shape.groups)
+                for key in shape.groups:
+                    uses.required(key)
+            elif shape.filter:
                 spared = _filtered(shape.inputs)
                 Invariants(self.not_null, is_test=True, spared=spared, models=models).keep(
                     shape.filter, False
@@ -128,8 +169,10 @@ class Assertions:
 
     def _always_matches(self, joined: Optional) -> None:
         looked_up = {slot.table for slot in joined.carried}
-        *tests, _ = joined.options[0].condition.parts or [joined]
-        for equality in equalities(AllOf(tests)):
+        match = joined.options[0].condition
+        assert isinstance(match, Match)
+        self._matches.append(match)
+        for equality in _links(match.tests):
             child, parent = equality.left, equality.right
             if any(slot.table in looked_up for slot in child.carried):
                 child, parent = parent, child
@@ -150,11 +193,12 @@ class Assertions:
         """No join may repeat a row either, so the keys of the other tables are unique too."""
         slots = _slots(columns, _keeps_repeats)
         _unique_together(slots)
+        _keep_branches_apart(columns)
         own_tables = {slot.table for slot in slots}
         pending, seen = [shape], {shape}
         for each in pending:
             for join in each.joins:
-                keys = _slots((side for test in equalities(join) for side in test.parts), _keeps_repeats)
+                keys = _slots((side for test in _links(join) for side in test.parts), _keeps_repeats)
                 _unique_together([slot for slot in keys if slot.table not in own_tables])
             pending += [parent for parent in each.inputs if parent not in seen]
             seen.update(each.inputs)
@@ -170,6 +214,16 @@ class Assertions:
         for slot in _slots([column], _keeps_value):
             slot.low = slot.low if low is None else low
             slot.high = slot.high if high is None else high
+
+
+def _keep_branches_apart(key: Sequence[Term]) -> None:
+    """Those of a union, unless a constant in the key tells them apart already."""
+    unions = [
+        term for term in _reached(key, _keeps_repeats, set()) if isinstance(term, Either) and not term.ranked
+    ]
+    if not any(isinstance(part, Literal) for union in unions for part in union.parts):
+        for union in unions:
+            uses.kept_apart([part.carried[0] for part in union.parts if len(part.carried) == 1])
 
 
 def _unique_together(slots: Iterable[Slot]) -> None:

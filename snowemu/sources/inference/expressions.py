@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -14,7 +13,7 @@ from snowemu.engine import types
 from snowemu.sources.inference import uses
 from snowemu.sources.inference.assertions import at_most_one_row
 from snowemu.sources.inference.constants import as_number
-from snowemu.sources.inference.patterns import text_like, text_matching
+from snowemu.sources.inference.patterns import like_exactly, text_like, text_matching
 from snowemu.sources.inference.scopes import Scope, stored_name
 from snowemu.sources.inference.slots import Weight
 from snowemu.sources.inference.terms import (
@@ -138,6 +137,11 @@ def _comparison(node: exp.Binary, scope: Scope) -> Term:
     )
 
 
+def coincide(values: Sequence[Term]) -> Term:
+    """For a test, such as one of overlap, that equal values pass."""
+    return _compare("=", values[0], values[1]) if len(values) > 1 else Term(parts=values)
+
+
 @reads(exp.Between)
 def _between(node: exp.Between, scope: Scope) -> Term:
     value, low, high = (term_of(node.args[part], scope) for part in ("this", "low", "high"))
@@ -193,7 +197,7 @@ def _regular_expression(node: exp.RegexpLike, scope: Scope) -> Term:
     sample = text_matching(pattern.value) if isinstance(pattern, Literal) else None
     if sample is None:
         return Term(types.BOOLEAN, (value,))
-    return _like(value, Literal(re.sub(r"[%_\\]", r"\\\g<0>", sample)))
+    return _like(value, Literal(like_exactly(sample)))
 
 
 def _first_of(options: Sequence[Option]) -> Term:

@@ -22,6 +22,7 @@ from snowemu.sources.inference.terms import (
     Either,
     IsNull,
     Literal,
+    Match,
     Not,
     Option,
     Term,
@@ -101,8 +102,8 @@ def _join(alias: str, shape: Shape, join: exp.Join | None, rows: Rows, scope: Sc
     for part in ("on", "match_condition"):
         if join and (written := join.args.get(part)):
             tests.append(condition_of(written, scope))
-    rows.joins.append(AllOf(tests))
-    matches = AllOf([*tests, shape.exists])
+    matches = Match(tests, shape.exists)
+    rows.joins.append(matches.tests)
     if join and (join.side in ("LEFT", "FULL") or join.method == "ASOF"):
         shape = shape.outer_joined(matches)
         scope.tables[-1] = (alias, shape)

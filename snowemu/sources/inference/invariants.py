@@ -105,6 +105,9 @@ class Invariants:
             child, parent = (second, first) if first.is_unique else (first, second)
             child.parent, child.is_required = child.parent or parent, True
             return True
+        if operator == "!=" and self._is_test and first.table is second.table:
+            uses.kept_apart([first, second])
+            return True
         if operator[0] not in "<>" or not (first.is_generated and second.is_generated):
             return False
         for slot in (first, second):
@@ -116,6 +119,8 @@ class Invariants:
         if isinstance(term, Difference) and operator[0] in "<>":
             return value == 0 and self._relate(operator, term.end, term.start)
         if not isinstance(term, Read) or (term.slot in self._spared and operator[0] not in "<>"):
+            return False
+        if not (self._is_test or all(holds(operator, sought, value) for sought in term.slot.sought)):
             return False
         if operator == "like":
             if not self._is_test or "%" not in str(value):

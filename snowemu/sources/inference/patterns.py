@@ -27,6 +27,10 @@ def text_like(pattern: str) -> str:
     return "".join(piece[-1] for piece in _pieces(pattern) if piece != "%")
 
 
+def like_exactly(text: str) -> str:
+    return re.sub(r"[%_\\]", r"\\\g<0>", text)
+
+
 def is_like(text: str, pattern: str) -> bool:
     """Ignoring case."""
     wildcards = {"%": "*", "_": "?"}

@@ -74,15 +74,30 @@ def _read_select(select: exp.Select, scope: Scope) -> Shape:
     if hierarchy := select.args.get("connect"):
         note_hierarchy(condition_of(hierarchy.args["connect"], scope))
         conditions += [condition_of(start, scope)] if (start := hierarchy.args.get("start")) else []
-    for clause in ("group", "order"):
-        if other := select.args.get(clause):
-            term_of(other, scope)
+    if order := select.args.get("order"):
+        term_of(order, scope)
+    groups = _groups(select, items, scope)
     if key := _only_key(select, items):
         items = [
             (key, Key(item[1])) if isinstance(item, tuple) and item[0] == key else item for item in items
         ]
-        return Shape(items, AllOf(conditions), filter=last_filter)
-    return Shape(items, AllOf(conditions), [shape for _, shape in scope.tables], joins, last_filter)
+        return Shape(items, AllOf(conditions), filter=last_filter, groups=groups)
+    return Shape(items, AllOf(conditions), [shape for _, shape in scope.tables], joins, last_filter, groups)
+
+
+def _groups(select: exp.Select, items: list[Item], scope: Scope) -> list[Term]:
+    group = select.args.get("group")
+    if group is None:
+        return []
+    listed = [item[1] for item in items if isinstance(item, tuple)]
+    if group.args.get("all"):
+        pairs = zip(select.expressions, listed, strict=False)
+        return [term for written, term in pairs if not written.find(exp.AggFunc)]
+    found = []
+    for key in group.iter_expressions():
+        is_position = key.is_int and 1 <= int(key.name) <= len(listed)
+        found.append(listed[int(key.name) - 1] if is_position else term_of(key, scope))
+    return found
 
 
 def _read_item(written: exp.Expr, rows: Rows, scope: Scope) -> list[Item]:

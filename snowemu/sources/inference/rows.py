@@ -14,7 +14,7 @@ from snowemu.sources.inference.cells import MIRRORED, Cell, Choice, Condition, S
 from snowemu.sources.inference.columns import content_of, file_value, is_within_limits
 from snowemu.sources.inference.constants import Constant, Moment, converted, from_client, shifted, truncated
 from snowemu.sources.inference.slots import Draft, Existing, Slot
-from snowemu.sources.tables import Column, Example
+from snowemu.sources.tables import Column, Example, Value
 
 _ABSENT = object()
 _ORDERINGS = "orderings"
@@ -26,7 +26,7 @@ class Row:
     def __init__(self, number: int, columns: dict[Slot, Column], now: Moment, *, is_written: bool) -> None:
         self.number = number
         self.is_written = is_written
-        self._columns, self._now = columns, now
+        self._columns, self.now = columns, now
         self._facts: dict[Hashable, Any] = {}
         self._trail: list[tuple[Hashable, Any]] = []
 
@@ -83,7 +83,7 @@ class Row:
         self.note(_ORDERINGS, (*(self.noted(_ORDERINGS) or ()), (comparison, left, right)))
 
     def _put(self, cell: Cell) -> bool:
-        choice = cell.choice(self.number, self._now)
+        choice = cell.choice(self.number, self.now)
         if choice is Special.IMPOSSIBLE:
             return False
         if self.is_written and choice is not Special.GENERATED and cell.usual:
@@ -110,7 +110,7 @@ class Row:
             return Cell((slot,), slot.stated or types.TEXT, frozenset(), (), tuple(found))
         column = self._columns[slot]
         content = content_of(column)
-        limits: list[Condition] = [("fits", lambda value: file_value(value, content, self._now) is not None)]
+        limits: list[Condition] = [("fits", lambda value: file_value(value, content, self.now) is not None)]
         if slot.needs_pattern and column.pattern:
             form = re.compile("[0-9]+".join(map(re.escape, column.pattern.split("{n}"))))
             limits.append(("fits", lambda value: form.fullmatch(str(value))))
@@ -138,7 +138,7 @@ class Row:
         return _ABSENT if isinstance(found, dict) else found
 
     def _constant(self, value: object) -> Constant:
-        return self._now + value if isinstance(value, timedelta) else from_client(value)
+        return self.now + value if isinstance(value, timedelta) else from_client(value)
 
     def _usual(self, slot: Slot, column: Column) -> Usual:
         content = content_of(column)
@@ -146,13 +146,17 @@ class Row:
         settings = (tuple(column.values), column.min, column.max, column.pattern)
         is_plain = settings == ((), None, None, None)
         if is_plain and (content.is_timestamp or content.kind is Kind.DATE):
-            noon = self._now.replace(hour=12, minute=0, second=0)
+            noon = self.now.replace(hour=12, minute=0, second=0)
             return Usual(noon - timedelta(days=self.number - 1) + (column.offset or timedelta()), None)
         if is_plain and is_aligned and (content.is_numeric or content.kind is Kind.TEXT):
             return Usual(Decimal(self.number), None)
         if column.pattern and (is_aligned or slot.needs_pattern):
             return Usual(column.pattern.replace("{n}", str(self.number)), None if is_aligned else slot)
-        may_be = (True, False) if content.kind is Kind.BOOLEAN else (*column.values, *column.includes)
+        may_be: tuple[Value, ...] = (*column.values, *column.includes)
+        if content.kind is Kind.BOOLEAN:
+            may_be = (True, False)
+        if column.pattern:
+            may_be = (*may_be, column.pattern.replace("{n}", str(self.number)))
         return Usual(None, settings if is_aligned else slot, tuple(map(self._constant, may_be)))
 
     # The values.
@@ -170,8 +174,15 @@ class Row:
                 found[slot] = choice
         return found
 
+    def row_of_its_day(self) -> int:
+        """The number of the row that the generator gives the times which this one needs, or else 0."""
+        slots = [key for key in self._facts if isinstance(key, Slot) and key.is_generated]
+        times = [self._choice(slot) for slot in slots if self._cell(slot).content.is_temporal]
+        numbers = [(self.now.date() - time.date()).days + 1 for time in times if isinstance(time, Moment)]
+        return max((number for number in numbers if number < self.number), default=0)
+
     def _choice(self, slot: Slot) -> Choice:
-        return self._cell(slot).choice(self.number, self._now)
+        return self._cell(slot).choice(self.number, self.now)
 
     def _value(self, slot: Slot) -> Constant:
         choice = self._choice(slot)

@@ -13,6 +13,7 @@ from snowemu.sources.inference.slots import Draft, Slot
 from snowemu.sources.tables import Column, Sources, Table, Value
 
 _LONGEST_ORDERING = 4
+_DIGITS = 8
 _MOST_SHARING_VALUES = 8
 """Joined columns share one's values only up to this many, or one short list would spread to every key."""
 
@@ -36,6 +37,7 @@ class Settlement:
             self._nest(slot, column)
             self._refer(slot, column)
         self._keep_orderings(slots)
+        self._keep_apart([slot for slot in slots if slot.apart_from and not slot.entry])
         self._share_values([slot for slot in slots if not slot.entry])
         for draft in drafts:
             self.sources.tables[draft.name] = self._table(draft)
@@ -79,6 +81,20 @@ class Settlement:
             for lesser, greater in pairs:
                 if not (lesser.entry or greater.entry):
                     put_in_order(self.columns[lesser], self.columns[greater])
+
+    def _keep_apart(self, slots: Sequence[Slot]) -> None:
+        """Row n has the same keys in every column, unless one looks to another row or has its own range."""
+        gap = 10 ** len(str(10 * self.sources.rows))
+        for slot in slots:
+            column = self.columns[slot]
+            is_key = column.joined or column.references
+            if is_key and not column.unique and any(other.table is slot.table for other in slot.apart_from):
+                column.parent = slot.is_parent_key = True
+            elif column.unique and not is_key and column.min is None and column.max is None:
+                content = content_of(column)
+                is_roomy = content.length > _DIGITS if content.kind is Kind.TEXT else content.is_numeric
+                if is_roomy and (content.kind is not Kind.NUMBER or content.integer_digits > _DIGITS):
+                    column.min = gap * len(slot.apart_from) + 1
 
     def _share_values(self, slots: Sequence[Slot]) -> None:
         """Joined columns match only if they have the same values."""

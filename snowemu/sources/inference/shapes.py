@@ -133,6 +133,8 @@ class Shape:
     joins: Sequence[Term] = ()
     filter: Term | None = None
     """The last of its own WHERE, HAVING and QUALIFY."""
+    groups: Sequence[Term] = ()
+    """What it groups by."""
 
     def __post_init__(self) -> None:
         self.stars = [item for item in self.items if isinstance(item, Star)]

@@ -93,6 +93,8 @@ class Slot:
     needs_pattern: bool = False
     longest: int | None = None
     literals: list[Constant] = field(default_factory=list)
+    sought: list[Constant] = field(default_factory=list)
+    """Those of the literals that a model's filter looks for, rather than leaves out."""
     accepted: list[Constant] | None = None
     low: Constant = None
     high: Constant = None
@@ -100,6 +102,8 @@ class Slot:
     """Comparisons with a constant that none of its values may fail."""
     orderings: list[tuple[Slot, Slot]] = field(default_factory=list)
     """Pairs that it is one of, whose first is the lesser in every row."""
+    apart_from: list[Slot] = field(default_factory=list)
+    """Earlier ones whose values it must not have: in its row, or at all if they are another table's."""
     is_written_into_sql: bool = False
     """Whether Jinja reads its values, most likely to make a column of each."""
     is_divisor: bool = False
@@ -109,7 +113,7 @@ class Slot:
     parent: Slot | None = None
     """The column that has each of its values."""
     is_parent_key: bool = False
-    """Whether a recursive query follows it to another row."""
+    """Whether it leads to another row than the one of its own number, as a recursive query needs."""
     precedes: bool = False
     follows: bool = False
 

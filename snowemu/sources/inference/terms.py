@@ -36,6 +36,14 @@ class Fingerprint(Term):
     """A value that tells apart those of its parts, such as their concatenation or a hash of it."""
 
 
+class Extracted(Fingerprint):
+    """What a regular expression finds in a text. It is taken to be NULL unless the text is `like` that."""
+
+    def __init__(self, text: Term, like: str) -> None:
+        super().__init__(types.TEXT, (text,))
+        self.matches = Comparison("like", text, Literal(like))
+
+
 class Literal(Term):
     def __init__(self, value: Constant, data_type: DataType | None = None) -> None:
         super().__init__(data_type or type_of(value))
@@ -126,6 +134,10 @@ class Elapsed(Difference):
         self.unit = unit
 
 
+class Count(Term):
+    """Of the rows in a group, or of their values."""
+
+
 class Quotient(Term):
     def __init__(self, dividend: Term, divisor: Term) -> None:
         super().__init__(types.INTEGER, (dividend, divisor))
@@ -193,6 +205,14 @@ class Not(Term):
 class AllOf(Term):
     def __init__(self, conditions: Iterable[Term]) -> None:
         super().__init__(types.BOOLEAN, [each for each in conditions if each is not TRUE])
+
+
+class Match(AllOf):
+    """That a join finds a row: the joined table has one, and it passes the join's own tests."""
+
+    def __init__(self, tests: Sequence[Term], exists: Term) -> None:
+        super().__init__([*tests, exists])
+        self.tests = AllOf(tests)
 
 
 class AnyOf(Term):

@@ -14,6 +14,7 @@ from snowemu.sources.inference.slots import Slot, Weight, add_once
 from snowemu.sources.inference.terms import Either, Fingerprint, Literal, Term, Through, child_of
 
 _MOST_LITERALS = 20
+_MOST_APART = 50
 _PARENT = re.compile("PARENT|MANAGER|REPORTS|SUPERVISOR|SUPERIOR|BOSS|MASTER", re.IGNORECASE)
 
 
@@ -180,6 +181,14 @@ def linked_in_a_tree(first: Sequence[Slot], second: Sequence[Slot]) -> None:
             slot.is_unique = True
         for slot in parents:
             slot.is_parent_key = True
+
+
+def kept_apart(slots: Sequence[Slot]) -> None:
+    generated = [slot for slot in dict.fromkeys(slots) if slot.is_generated][:_MOST_APART]
+    for position, slot in enumerate(generated):
+        for earlier in generated[:position]:
+            if slot not in earlier.apart_from:
+                add_once(slot.apart_from, earlier)
 
 
 def key_slots(key: Term) -> list[Slot]:

@@ -26,6 +26,7 @@ from snowemu.sources.inference.terms import (
     Comparison,
     Either,
     Elapsed,
+    Extracted,
     Fingerprint,
     IsNull,
     Literal,
@@ -58,14 +59,16 @@ def add_examples(settlement: Settlement, conditions: Iterable[Term], now: Moment
     numbers = sorted(range(2, last + 1), key=lambda number: number not in written)
     rows = [Row(number, settlement.columns, now, is_written=number in written) for number in numbers]
     failed: set[tuple[Term, int]] = set()
-    possible = []
+    possible = {}
     for condition in conditions:
         blank = Row(last + 1, settlement.columns, now, is_written=False)
         if any(row.noted(condition) for row in rows) or _Search(blank, set()).run(condition):
-            possible.append(condition)
-            _fill(rows, condition, 1, failed)
-    for condition in possible:
-        _fill(rows, condition, _ROWS_FOR_A_MODEL, failed)
+            # A row whose own day will do needs no example, and so its times stay in step with one another.
+            best = blank.row_of_its_day()
+            possible[condition] = sorted(rows, key=lambda row: (not row.is_written, abs(row.number - best)))
+            _fill(possible[condition], condition, 1, failed)
+    for condition, ordered in possible.items():
+        _fill(ordered, condition, _ROWS_FOR_A_MODEL, failed)
     taken: set[tuple[Slot, object]] = set()
     for row in rows:
         for slot, constant in {} if row.is_written else row.examples().items():
@@ -168,6 +171,8 @@ class _Search:
             return self._row.require(term.slot, "null" if wanted else "not null")
         if isinstance(term, Either):
             return self._choose(term, lambda value: self._make_null(value, wanted))
+        if isinstance(term, Extracted) and wanted:
+            return self._make(term.matches, False)
         return self._make_null(term.operand, wanted) if isinstance(term, Through) else True
 
     @stack.recursive
@@ -205,7 +210,7 @@ class _Search:
             return self._compare(operator, term.operand, Literal(shifted(time, -term.by)))
         if isinstance(term, Truncated) and isinstance(time := converted(value, types.DATE), datetime):
             if operator == "!=":
-                return self._compare("<", term.operand, Literal(shifted(time, -term.length)))
+                return self._in_an_earlier_period(term, time)
             if operator == ">":
                 return self._compare(">=", term.operand, Literal(shifted(time, term.length)))
         if isinstance(term, Piece) and len(term.carried) == len(term.with_outer_pieces()) == 1:
@@ -224,6 +229,14 @@ class _Search:
         if isinstance(term, CONDITIONS) and operator in ("=", "!="):
             return self._make(term, holds(operator, True, value))
         return True
+
+    def _in_an_earlier_period(self, term: Truncated, start: datetime) -> bool:
+        """A time that is counted from the clock should stay in an earlier one on any other day."""
+        bounds = [shifted(start, -term.length), shifted(self._row.now, -term.length), start]
+        tests = zip(("<", "<=", "<"), bounds, strict=True)
+        return self._any(
+            functools.partial(self._compare, operator, term.operand, Literal(bound)) for operator, bound in tests
+        )
 
     def _compare_elapsed(self, operator: str, elapsed: Elapsed, count: Decimal) -> bool:
         by = length_of(elapsed.unit, count)

@@ -14,7 +14,7 @@ from snowemu.engine import DataType, Kind, types
 from snowemu.sources.inference import uses
 from snowemu.sources.inference.constants import converted, truncated
 from snowemu.sources.inference.expressions import operands, reads, term_of
-from snowemu.sources.inference.functions.signatures import note_arguments
+from snowemu.sources.inference.functions.signatures import known_call
 from snowemu.sources.inference.functions.text import concatenated
 from snowemu.sources.inference.scopes import Scope
 from snowemu.sources.inference.slots import Weight, add_once
@@ -190,9 +190,10 @@ def _other_function(node: exp.Anonymous, scope: Scope) -> Term:
         return _converted(node, values[0], to)
     if name == "HASH":
         return Fingerprint(types.INTEGER, values)
-    if not note_arguments(name, values):
-        for value in values:
-            uses.required(value)  # the project's own function, which may not expect NULL
+    if result := known_call(name, values):
+        return result
+    for value in values:
+        uses.required(value)  # the project's own function, which may not expect NULL
     return Term(parts=values)
 
 

@@ -14,6 +14,7 @@ from snowemu.sources.inference.functions.times import moved
 from snowemu.sources.inference.scopes import Scope
 from snowemu.sources.inference.slots import Weight
 from snowemu.sources.inference.terms import (
+    Count,
     Difference,
     Literal,
     Quotient,
@@ -82,7 +83,7 @@ def _ordered_aggregate(node: exp.WithinGroup, scope: Scope) -> Term:
 @reads(exp.Count, exp.Length, exp.RowNumber, exp.Rank, exp.DenseRank, exp.StrPosition)
 def _count(node: exp.Expr, scope: Scope) -> Term:
     operands(node, scope)
-    return Term(types.INTEGER)
+    return Count(types.INTEGER) if isinstance(node, exp.Count) else Term(types.INTEGER)
 
 
 @reads(exp.StPoint)

@@ -9,11 +9,12 @@ from sqlglot import exp
 from snowemu.engine import types
 from snowemu.sources.inference import uses
 from snowemu.sources.inference.expressions import operands, reads, term_of
-from snowemu.sources.inference.patterns import text_matching
+from snowemu.sources.inference.patterns import like_exactly, text_matching
 from snowemu.sources.inference.scopes import Scope
 from snowemu.sources.inference.slots import Weight
 from snowemu.sources.inference.terms import (
     Document,
+    Extracted,
     Fingerprint,
     Literal,
     Piece,
@@ -59,6 +60,8 @@ def _extracted(node: exp.Expr, scope: Scope) -> Term:
             uses.shaped(text, "{n} " + sample)
         else:
             uses.occurs(text, sample)
+        if isinstance(node, exp.RegexpExtract):
+            return Extracted(text, f"%{like_exactly(sample)}%")
     return Fingerprint(types.TEXT if isinstance(node, exp.RegexpExtract) else None, (text,))
 
 
