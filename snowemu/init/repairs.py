@@ -40,7 +40,9 @@ class Repairs:
     ) -> None:
         self._account, self._steps, self._update = account, steps, update
         self._tried: set[Step] = set()
-        self._stops = {step for step in steps if step.is_test and step.node.config.severity.upper() == "ERROR"}
+        self._stops = {
+            step for step in steps if step.is_test and step.node.config.severity.upper() == "ERROR"
+        }
         self._tables: dict[Step, frozenset[Name]] = {}
         """Those that each step depends on, and that may be changed."""
         changeable = account.generated.tables.keys() - fixed

@@ -113,8 +113,9 @@ class Project:
         return self.manifest.expect(node_id)
 
     def nodes(self, resource_type: str) -> list[Node]:
+        """The manifest keeps the tests of a disabled model, disabled."""
         found = (each for each in self.manifest.nodes.values() if each.resource_type == resource_type)
-        return sorted(found, key=lambda each: each.unique_id)
+        return sorted((each for each in found if each.config.enabled), key=lambda each: each.unique_id)
 
     @functools.cached_property
     def tests(self) -> dict[str, list[Node]]:

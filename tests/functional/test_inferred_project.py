@@ -128,13 +128,17 @@ def dbt(*arguments):
     return {result.node.name: str(result.status) for result in outcome.result.results}
 
 
+def enter(folder, monkeypatch, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text)
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("DBT_PROFILES_DIR", str(folder))
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch):
-    for name, text in {**PROJECT, "production.json": json.dumps(CATALOG)}.items():
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        (tmp_path / name).write_text(text)
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("DBT_PROFILES_DIR", str(tmp_path))
+    enter(tmp_path, monkeypatch, {**PROJECT, "production.json": json.dumps(CATALOG)})
     return tmp_path
 
 
@@ -175,3 +179,57 @@ def test_init_and_two_builds(project):
     second = dbt("build")
     assert second.pop("misspelt") == "error"
     assert set(second.values()) == {"success", "pass"}
+
+
+AWKWARD = {
+    "dbt_project.yml": "name: league\nprofile: league\nvars: {grades: [A, B]}\n",
+    "models/schema.yml": """
+sources:
+  - name: raw
+    tables: [{name: tickets}, {name: prices}, {name: passes}, {name: games}, {name: teams}, {name: fans}]
+models:
+  - name: priced
+    columns: [{name: price, data_tests: [not_null]}]
+  - name: retired
+    columns: [{name: id, data_tests: [unique]}]
+  - name: sides
+    columns:
+      - {name: "game_id || '-' || team_id", data_tests: [unique]}
+      - {name: grade, data_tests: [accepted_values: {arguments: {values: "{{ var('grades') }}"}}]}
+""",
+    "models/priced.sql": """
+select t.seat, p.price from {{ source('raw', 'tickets') }} t
+left join {{ source('raw', 'prices') }} p on p.stand = t.stand and p.since::date <= t.sold::date""",
+    "models/sides.sql": """
+with sides as (
+  select game_id, home as team_id from {{ source('raw', 'games') }}
+  union all select game_id, away from {{ source('raw', 'games') }}
+)
+select s.game_id, s.team_id, t.grade from sides s join {{ source('raw', 'teams') }} t on t.id = s.team_id""",
+    "models/passes.sql": """{{ config(materialized='table') }}
+select 1 / regexp_count(code, '^PASS') as share from {{ source('raw', 'passes') }}""",
+    "models/retired.sql": "{{ config(enabled=false) }} select 1 as id",
+    "models/fans.sql": "select name from {{ source('raw', 'fans') }}",
+    "models/fan_club.sql": "select name from {{ ref('fans') }}",
+    "tests/a_full_house.sql": "select count(*) as fans from {{ ref('fans') }} having count(*) < 50000",
+}
+
+
+def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monkeypatch):
+    enter(tmp_path, monkeypatch, AWKWARD)
+    report = snowemu("init")
+    assert "5 of 5 models built" in report, report
+    assert "3 of 4 data tests passed" in report, report
+    assert "RAW.PASSES is left empty, so what reads it is not tested. passes fails" in report
+    assert "Division by zero" in report
+    assert "a_full_house (got 1) blocks 1 node" in report
+    assert "dbt build --target snowemu --exclude a_full_house" in report
+
+    written = yaml.safe_load((tmp_path / "snowemu_sources.yml").read_text())["tables"]
+    tables = {name.rpartition(".")[2]: table for name, table in written.items()}
+    assert tables["tickets"]["tidy"] and tables["passes"]["rows"] == 0
+    assert tables["fans"].keys() == {"columns"}  # no change helped
+
+    results = dbt("build")
+    assert (results.pop("a_full_house"), results.pop("fan_club")) == ("fail", "skipped")
+    assert set(results.values()) == {"success", "pass"}

@@ -36,6 +36,14 @@ def test_every_type_has_values_and_later_rows_have_nulls(account):
     assert account.rows("select min(array_size(c15)), max(array_size(c15)) from t") == [(1, 3)]
 
 
+def test_a_tidy_table_has_no_null_repeat_or_miss(account):
+    columns = ("owner: {type: number, joined: true}", "city: varchar", "email: varchar", "tags: array")
+    account.load(tables(table(*columns, tidy="true", guess="why not")))
+    assert account.rows("select owner, city, email, array_size(tags) from t order by n") == [
+        (n, str(n), f"user{n}@example.com", 1) for n in range(1, 101)
+    ]
+
+
 def test_rows_depend_on_the_seed_and_on_nothing_around_them(account):
     def cities(*entries, seed=0):
         sources = file.parse(tables(*entries, seed=seed).encode(), "")

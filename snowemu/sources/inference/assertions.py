@@ -130,7 +130,8 @@ class Assertions:
             invariants = Invariants(self.not_null, is_test=False)
             invariants.assume(_conjuncts([child.exists]))
             invariants.keep(parent.exists)
-        invariants = Invariants(self.not_null, is_test=False)
+        # Both sides of a join tend to have the same window of recent rows.
+        invariants = Invariants(self.not_null, is_test=False, keeps_windows=False)
         for match in self._matches:  # keeping one may add another
             invariants.keep(match)
 

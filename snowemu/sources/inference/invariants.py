@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from snowemu import stack
 from snowemu.sources.inference import uses
 from snowemu.sources.inference.cells import MIRRORED, NEGATED, holds
-from snowemu.sources.inference.constants import Constant
+from snowemu.sources.inference.constants import Constant, Moment
 from snowemu.sources.inference.patterns import text_like
 from snowemu.sources.inference.slots import Slot, add_once
 from snowemu.sources.inference.terms import (
@@ -43,8 +43,13 @@ class Invariants:
         is_test: bool,
         spared: Collection[Slot] = (),
         models: Collection[Term] = (),
+        keeps_windows: bool = True,
     ) -> None:
-        """`models` are the conditions under which each has a row, which are never made false."""
+        """`models` are the conditions under which each has a row, which are never made false.
+
+        Without `keeps_windows`, no time is limited to one that is counted from the clock.
+        """
+        self._keeps_windows = keeps_windows
         self._not_null, self._is_test, self._spared, self._models = not_null, is_test, spared, models
         self._settled: dict[object, bool] = {}
 
@@ -119,6 +124,8 @@ class Invariants:
         if isinstance(term, Difference) and operator[0] in "<>":
             return value == 0 and self._relate(operator, term.end, term.start)
         if not isinstance(term, Read) or (term.slot in self._spared and operator[0] not in "<>"):
+            return False
+        if isinstance(value, Moment) and not self._keeps_windows:
             return False
         if not (self._is_test or all(holds(operator, sought, value) for sought in term.slot.sought)):
             return False

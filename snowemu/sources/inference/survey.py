@@ -184,7 +184,8 @@ class Survey:
             draft.arrange(draft.order)
             for top in draft.columns.values():
                 for slot in top.with_children():
-                    slot.accepted = self.pivoted_values.get((draft.name, slot.path), slot.accepted)
+                    if pivoted := self.pivoted_values.get((draft.name, slot.path)):
+                        slot.accepted = [*pivoted, *slot.sought]
         for union in (*reversed(self.unions), *self.unions):
             names = union.names()
             for name in names:

@@ -235,7 +235,8 @@ class _Search:
         bounds = [shifted(start, -term.length), shifted(self._row.now, -term.length), start]
         tests = zip(("<", "<=", "<"), bounds, strict=True)
         return self._any(
-            functools.partial(self._compare, operator, term.operand, Literal(bound)) for operator, bound in tests
+            functools.partial(self._compare, operator, term.operand, Literal(bound))
+            for operator, bound in tests
         )
 
     def _compare_elapsed(self, operator: str, elapsed: Elapsed, count: Decimal) -> bool:
