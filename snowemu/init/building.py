@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from snowemu.engine import parse_name, words
 from snowemu.exceptions import Error
+from snowemu.init.hooks import FailedHooks
 from snowemu.init.probing import missing_columns
 from snowemu.init.steps import Step
 from snowemu.init.trial_account import TrialAccount
@@ -37,8 +38,8 @@ def _holds_values(table: exp.Table) -> bool:
 
 
 class Builder:
-    def __init__(self, project: Project, account: TrialAccount) -> None:
-        self._project, self._account = project, account
+    def __init__(self, project: Project, account: TrialAccount, hooks: FailedHooks) -> None:
+        self._project, self._account, self._hooks = project, account, hooks
         self.started = datetime.now(timezone.utc)
 
     def render_first(self, step: Step) -> None:
@@ -84,12 +85,14 @@ class Builder:
         step.awaits_tables, step.rendered_from = False, seen_by_jinja
         columns = step.rendering and step.rendering.sql, self._state_of_inputs(step, with_rows=False)
         rows = self._state_of_inputs(step, with_rows=True)
-        tries_hooks = fully and step.has_untried_hooks and not step.error
+        lacks_something = step.cause and step.cause.missing and step.compiles  # which a hook may have by now
+        tries_hooks = fully and step.has_untried_hooks and (not step.error or lacks_something)
         if step.built_from != columns or tries_hooks or (step.rows_from != rows and (fully or step.error)):
             step.built_from, step.rows_from = columns, rows
+            hook_queries = len(self._hooks.queries)
             self._build(step, in_dbt=step.needs_dbt or (fully and step.has_untried_hooks))
             self._account.note_change(step.name, repr((columns[0], rows, step.error)))
-            has_changed |= self._probe(step)
+            has_changed |= self._probe(step) or len(self._hooks.queries) > hook_queries
         return has_changed
 
     def _probe(self, step: Step) -> bool:
@@ -142,6 +145,8 @@ class Builder:
             self._account.make_room(step.name)
             for run in self._project.run([step.node], lambda: self.started, hooks=False):
                 step.error, step.cause = run.error, run.cause
+                if step.has_hooks:
+                    self._hooks.learn_from(run)
             step.has_run_in_dbt = step.error is None
         is_view = step.node.config.get("materialized") == "view" and not step.error
         if (is_view or not in_dbt) and step.rendering and step.rendering.sql:

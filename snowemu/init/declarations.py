@@ -83,10 +83,10 @@ def _declare_columns(survey: Survey, draft: Draft, source: Node) -> None:
             slot.stated = slot.stated or survey.data_type(column.data_type)
     if external and external.location:
         draft.column("VALUE").needs_variant = True
-        for partition in external.partitions or ():
-            if not isinstance(partition, str) and partition.name:
-                slot = draft.column(stored_name(partition.name))
-                slot.stated = slot.stated or survey.data_type(partition.data_type)
+        for partition in external.to_dict().get("partitions") or ():
+            if isinstance(partition, dict) and partition.get("name"):
+                slot = draft.column(stored_name(partition["name"]))
+                slot.stated = slot.stated or survey.data_type(partition.get("data_type", ""))
 
 
 class Expectations:

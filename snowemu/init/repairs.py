@@ -24,8 +24,8 @@ def _fails_on_rows(step: Step) -> bool:
     """Rather than for a reason that would hold with any rows."""
     if step.verdict in (Verdict.WARN, Verdict.FAIL):
         return True
-    is_from_sql = isinstance(step.cause, SQL_ERRORS) and not step.cause.requirements
-    return bool(step.error and is_from_sql and step.compiles)
+    error = step.cause
+    return step.compiles and isinstance(error, SQL_ERRORS) and not (error.requirements or error.missing)
 
 
 class Repairs:

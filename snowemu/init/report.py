@@ -99,7 +99,8 @@ class Report:
             yield heading.format(requirements=requirements, sources=self._summary.sources.name)
             yield from _indented(lines if cause in _ALWAYS_IN_FULL else self._cut(lines, shorten=True))
         if failed := self._failed_tests():
-            yield f"Tests that fail. If generated rows are the cause, mend them in {self._summary.sources.name}."
+            file_name = self._summary.sources.name
+            yield f"Tests that fail. If generated rows are the cause, mend them in {file_name}."
             lines = [
                 f"{_test_name(test)} ({test.result}) blocks {counted(len(test.skipped), 'node')}"
                 for test in failed

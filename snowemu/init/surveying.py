@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
@@ -9,6 +10,7 @@ from dbt.adapters.snowemu.sources import Source
 from dbt.adapters.snowemu.sql_text import stored_name
 from snowemu.engine import Name, types
 from snowemu.init.declarations import Catalog, Expectations, declare_sources
+from snowemu.init.hooks import FailedHooks
 from snowemu.init.python_models import usage_in
 from snowemu.init.steps import Step
 from snowemu.init.trial_account import TrialAccount
@@ -28,7 +30,10 @@ _SURPRISES = (AttributeError, LookupError, TypeError, ValueError, ArithmeticErro
 
 
 class Surveyor:
-    def __init__(self, project: Project, account: TrialAccount, known: Sources, catalog: Catalog) -> None:
+    def __init__(
+        self, project: Project, account: TrialAccount, known: Sources, catalog: Catalog, hooks: FailedHooks
+    ) -> None:
+        self._hooks = hooks
         self._project, self._account, self._known, self._catalog = project, account, known, catalog
         every_source = Source.all_of(project.manifest)
         seeds = {project.path(seed) for seed in project.nodes("seed")}
@@ -116,6 +121,9 @@ class Surveyor:
             survey.define(step.name, None if is_there else shape)
 
     def _expect(self, survey: Survey, shapes: dict[Step, Shape]) -> None:
+        for query in self._hooks.queries:
+            with contextlib.suppress(*_SURPRISES):
+                survey.read(query, Jinja())
         names = {**self._source_names, **{step.id: step.name for step in shapes}}
         expectations = Expectations(self._project, survey, names)
         models = dict.fromkeys(shape.exists for step, shape in shapes.items() if not step.is_test)

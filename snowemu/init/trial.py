@@ -12,18 +12,20 @@ from pathlib import Path
 from snowemu.init.building import Builder
 from snowemu.init.declarations import has_own_sql, read_catalog
 from snowemu.init.findings import assumptions, outcome_of
+from snowemu.init.hooks import FailedHooks
 from snowemu.init.outcome import Outcome
 from snowemu.init.repairs import Repairs
 from snowemu.init.steps import Step, steps_of
 from snowemu.init.surveying import Surveyor
 from snowemu.init.testing import Tester, can_be_tried
 from snowemu.init.trial_account import TrialAccount
-from snowemu.project.runs import Project
+from snowemu.project.runs import NodeRun, Project
 from snowemu.sources.tables import Sources
 
 Progress = Callable[[str, int, int], None]
 
 _MOST_TURNS_FOR_JINJA = 6
+_MOST_TURNS_FOR_HOOKS = 5
 _MOST_BUILDS = 3
 
 
@@ -48,8 +50,9 @@ class _Trial:
         progress: Progress,
     ) -> None:
         self._project, self._account, self._progress = project, account, progress
-        self._surveyor = Surveyor(project, account, known, read_catalog(catalog) if catalog else {})
-        self._builder = Builder(project, account)
+        self._hooks = hooks = FailedHooks()
+        self._surveyor = Surveyor(project, account, known, read_catalog(catalog) if catalog else {}, hooks)
+        self._builder = Builder(project, account, hooks)
         self._tester = Tester(project, account, self._builder.started)
         self._known = known
         self.every_step = steps_of(project, list(filter(can_be_tried, project.nodes("test"))))
@@ -57,11 +60,10 @@ class _Trial:
         """Those whose SQL is read."""
 
     def run(self) -> Outcome:
-        started = self._builder.started
-        failed_hooks = self._project.run_hooks("on-run-start", started)
+        failed_hooks = self._project.run_hooks("on-run-start", self._builder.started)
         self._infer(self._builder.render_first, self._build_if_independent)
         if failed_hooks:  # they may read sources
-            failed_hooks = self._project.run_hooks("on-run-start", started)
+            failed_hooks = self._run_hooks("on-run-start")
         for _ in range(_MOST_TURNS_FOR_JINJA):
             if not self._build("Building what Jinja looks at", self._needed_by_jinja(), fully=False):
                 break
@@ -73,10 +75,18 @@ class _Trial:
         self._build_and_test("Testing", self.every_step)
         rebuild = functools.partial(self._build_and_test, "Mending the rows")
         Repairs(self._account, self.every_step, self._known.tables, rebuild).run()
-        failed_hooks += self._project.run_hooks("on-run-end", started)
+        failed_hooks += self._run_hooks("on-run-end")
         outcome = outcome_of(self._project, self._account, self.every_step, failed_hooks, self._progress)
         outcome.assumptions = assumptions(outcome.sources, self.steps, self._surveyor.undeclared)
         return outcome
+
+    def _run_hooks(self, kind: str) -> list[NodeRun]:
+        """Again after each failure that shows what a source needs."""
+        for _ in range(_MOST_TURNS_FOR_HOOKS):
+            failed = self._project.run_hooks(kind, self._builder.started)
+            if not (any(map(self._hooks.learn_from, failed)) and self._infer()):
+                break
+        return failed
 
     def _infer(
         self,

@@ -59,6 +59,7 @@ class NodeRun:
     error: str | None
     cause: Error | None = None
     """The engine's error, if that is why it failed."""
+    last_sql: str = ""
 
 
 @dataclass(frozen=True)
@@ -194,11 +195,12 @@ class Project:
         context: dict[str, Any] = {"results": [], "schemas": [], "database_schemas": []}
         with self._invocation(hooks, now), self.adapter.connection_named("master"):
             for index, hook in enumerate(hooks, 1):
+                sql = ""
                 try:
                     if sql := task.get_hook_sql(self.adapter, hook, index, len(hooks), context).strip():
                         self.adapter.execute(sql)
                 except Exception as error:
-                    return [NodeRun(hook.unique_id, now, plain_message(str(error)), _cause_of(error))]
+                    return [NodeRun(hook.unique_id, now, plain_message(str(error)), _cause_of(error), sql)]
         return []
 
     def execute(self, sql: str) -> str | None:
@@ -339,10 +341,12 @@ class _Run(RunTask):
             return handle_exception(error, context)
 
         runner.handle_exception = note_cause
-        result: Any = super().call_runner(runner)
+        with noting_calls(self._project.adapter.connections, "add_query") as statements:
+            result: Any = super().call_runner(runner)
         if result.status not in (NodeStatus.Skipped, NodeStatus.PartialSuccess):
             error = plain_message(result.message or "") if result.status == NodeStatus.Error else None
-            self.runs.append(NodeRun(runner.node.unique_id, started, error, next(iter(causes), None)))
+            cause, last_sql = next(iter(causes), None), statements[-1] if error and statements else ""
+            self.runs.append(NodeRun(runner.node.unique_id, started, error, cause, last_sql))
         return result
 
     def task_end_messages(self, results: Any) -> None:

@@ -36,4 +36,4 @@ def noting_calls(instance: object, name: str) -> Iterator[list[Any]]:
     try:
         yield arguments
     finally:
-        delattr(instance, name)
+        setattr(instance, name, original)

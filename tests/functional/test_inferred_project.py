@@ -182,11 +182,15 @@ def test_init_and_two_builds(project):
 
 
 AWKWARD = {
-    "dbt_project.yml": "name: league\nprofile: league\nvars: {grades: [A, B]}\n",
+    "dbt_project.yml": "name: league\nprofile: league\nvars: {grades: [A, B]}\n"
+    "on-run-start: insert into ops.audit.runs (started, note) values (current_timestamp, 'start')\n"
+    "on-run-end: insert into ops.audit.ends values (1, current_date)\n",
     "models/schema.yml": """
 sources:
   - name: raw
     tables: [{name: tickets}, {name: prices}, {name: passes}, {name: games}, {name: teams}, {name: fans}]
+  - name: lake
+    tables: [{name: logs, external: {location: "@logs", partitions: [{name: day, data_type: date}]}}]
 models:
   - name: priced
     columns: [{name: price, data_tests: [not_null]}]
@@ -209,7 +213,8 @@ select s.game_id, s.team_id, t.grade from sides s join {{ source('raw', 'teams')
     "models/passes.sql": """{{ config(materialized='table') }}
 select 1 / regexp_count(code, '^PASS') as share from {{ source('raw', 'passes') }}""",
     "models/retired.sql": "{{ config(enabled=false) }} select 1 as id",
-    "models/fans.sql": "select name from {{ source('raw', 'fans') }}",
+    "models/fans.sql": """{{ config(materialized='table', post_hook='delete from {{ this }} where banned') }}
+select * from {{ source('raw', 'fans') }}""",
     "models/fan_club.sql": "select name from {{ ref('fans') }}",
     "tests/a_full_house.sql": "select count(*) as fans from {{ ref('fans') }} having count(*) < 50000",
 }
@@ -228,6 +233,8 @@ def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monke
     written = yaml.safe_load((tmp_path / "snowemu_sources.yml").read_text())["tables"]
     tables = {name.rpartition(".")[2]: table for name, table in written.items()}
     assert tables["tickets"]["tidy"] and tables["passes"]["rows"] == 0
+    assert list(tables["runs"]["columns"]) == ["started", "note"]
+    assert tables["fans"]["columns"]["banned"] == "boolean"
     assert tables["fans"].keys() == {"columns"}  # no change helped
 
     results = dbt("build")

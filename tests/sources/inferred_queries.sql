@@ -226,3 +226,7 @@ select * from raw.t where day >= current_date - 7 and date_trunc(week, day) != d
 -- case: keys that must differ across a union
 select id, note from raw.web union all select id, note from raw.shop union all select code, note from raw.phone;
 select /* test */ id from m1 group by id having count(*) > 1;
+
+-- case: functions that take only some values
+select acos(a), asin(b), factorial(c), base64_decode_string(d)::int, hex_decode_string(e), to_binary(f), parse_xml(g),
+    parse_json(base64_decode_string(h)), to_binary(i, 'base64'), to_binary(j, 'utf-8') from raw.t;

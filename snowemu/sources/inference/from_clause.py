@@ -17,7 +17,6 @@ from snowemu.sources.inference.scopes import Scope, stored_name
 from snowemu.sources.inference.shapes import Item, Shape, merged
 from snowemu.sources.inference.terms import (
     TRUE,
-    AllOf,
     Comparison,
     Either,
     IsNull,

@@ -39,7 +39,6 @@ _CONVERSIONS: dict[type, DataType] = {
     exp.ToDouble: types.FLOAT,
     exp.ToBoolean: types.BOOLEAN,
     exp.ToVariant: types.VARIANT,
-    exp.ToBinary: types.BINARY,
 }
 _EPOCHS = {0: "epoch_seconds", 3: "epoch_milliseconds", 6: "epoch_microseconds", 9: "epoch_nanoseconds"}
 
@@ -188,6 +187,9 @@ def _other_function(node: exp.Anonymous, scope: Scope) -> Term:
             uses.as_text(values[0])
         to = scope.survey.data_type(name.partition("TO_")[2]) or types.TIMESTAMP_NTZ
         return _converted(node, values[0], to)
+    if name == "PARSE_XML" and values:
+        uses.shaped(values[0], "<item>{n}</item>", is_required=True)
+        return Term(parts=values)
     if name == "HASH":
         return Fingerprint(types.INTEGER, values)
     if result := known_call(name, values):

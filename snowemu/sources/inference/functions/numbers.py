@@ -61,6 +61,17 @@ def _arithmetic(node: exp.Expr, scope: Scope) -> Term:
     return Quotient(*values) if isinstance(node, exp.Div) else Term(types.INTEGER, values)
 
 
+_DOMAINS: dict[type, tuple[int, int]] = {exp.Acos: (0, 1), exp.Asin: (0, 1), exp.Factorial: (0, 20)}
+
+
+@reads(*_DOMAINS)
+def _with_a_domain(node: exp.Expr, scope: Scope) -> Term:
+    value = term_of(node.this, scope)
+    uses.as_number(value)
+    uses.within(value, *_DOMAINS[type(node)])
+    return Term(types.INTEGER, (value,))
+
+
 @reads(exp.Sum, exp.Avg, exp.Median, exp.Round, exp.Abs, exp.Floor, exp.Ceil, exp.ApproxQuantile)
 def _like_a_number(node: exp.Expr, scope: Scope) -> Term:
     value, *others = operands(node, scope)

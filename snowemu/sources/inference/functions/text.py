@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from decimal import Decimal
 
 from sqlglot import exp
@@ -73,6 +74,25 @@ def _address(node: exp.Expr, scope: Scope) -> Term:
     else:
         is_network = any(slot.split_pattern for slot in text.untyped)
         uses.shaped(text, "10.0.{n}.0/24" if is_network else "10.0.0.{n}", is_required=True)
+    return Term(parts=(text,))
+
+
+@reads(
+    *(exp.Base64DecodeString, exp.Base64DecodeBinary, exp.TryBase64DecodeString, exp.TryBase64DecodeBinary),
+    *(exp.HexDecodeString, exp.Unhex, exp.TryHexDecodeString, exp.TryHexDecodeBinary, exp.ToBinary),
+)
+def _decoded(node: exp.Expr, scope: Scope) -> Term:
+    """The text is given encodings of digits, which are also a number and JSON."""
+    text, *others = operands(node, scope)
+    encoding = node.key.upper() + "".join(
+        str(each.value).upper() for each in others if isinstance(each, Literal)
+    )
+    uses.read_as(text, types.TEXT)
+    uses.as_text(text)
+    if "UTF" not in encoding:
+        encode = base64.b64encode if "BASE64" in encoding else base64.b16encode
+        for slot in text.untyped:
+            slot.accepted = slot.accepted or [encode(digit.encode()).decode() for digit in "123456789"]
     return Term(parts=(text,))
 
 
