@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime, timezone
 
@@ -19,6 +20,9 @@ from snowemu.project.runs import Project
 from snowemu.sources.inference.jinja_output import placeholders
 from snowemu.sources.inference.survey import Jinja, parsed_query
 from snowemu.sources.tables import STAND_INS
+
+_MOST_PASSES_OF_HOOKS = 25
+"""Hooks that have worked for so many nodes are not run for the rest, which dbt would be slow to build."""
 
 
 def _lists_columns(statement: str) -> bool:
@@ -40,6 +44,7 @@ def _holds_values(table: exp.Table) -> bool:
 class Builder:
     def __init__(self, project: Project, account: TrialAccount, hooks: FailedHooks) -> None:
         self._project, self._account, self._hooks = project, account, hooks
+        self._passes: Counter[tuple[str, ...]] = Counter()
         self.started = datetime.now(timezone.utc)
 
     def render_first(self, step: Step) -> None:
@@ -86,11 +91,12 @@ class Builder:
         columns = step.rendering and step.rendering.sql, self._state_of_inputs(step, with_rows=False)
         rows = self._state_of_inputs(step, with_rows=True)
         lacks_something = step.cause and step.cause.missing and step.compiles  # which a hook may have by now
-        tries_hooks = fully and step.has_untried_hooks and (not step.error or lacks_something)
+        has_untried_hooks = step.has_untried_hooks and self._passes[step.hooks] < _MOST_PASSES_OF_HOOKS
+        tries_hooks = fully and has_untried_hooks and (not step.error or lacks_something)
         if step.built_from != columns or tries_hooks or (step.rows_from != rows and (fully or step.error)):
             step.built_from, step.rows_from = columns, rows
             hook_queries = len(self._hooks.queries)
-            self._build(step, in_dbt=step.needs_dbt or (fully and step.has_untried_hooks))
+            self._build(step, in_dbt=step.needs_dbt or (fully and has_untried_hooks))
             self._account.note_change(step.name, repr((columns[0], rows, step.error)))
             has_changed |= self._probe(step) or len(self._hooks.queries) > hook_queries
         return has_changed
@@ -145,9 +151,10 @@ class Builder:
             self._account.make_room(step.name)
             for run in self._project.run([step.node], lambda: self.started, hooks=False):
                 step.error, step.cause = run.error, run.cause
-                if step.has_hooks:
+                if step.hooks:
                     self._hooks.learn_from(run)
             step.has_run_in_dbt = step.error is None
+            self._passes[step.hooks] += step.has_run_in_dbt
         is_view = step.node.config.get("materialized") == "view" and not step.error
         if (is_view or not in_dbt) and step.rendering and step.rendering.sql:
             self._account.make_room(step.name)

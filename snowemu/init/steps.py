@@ -89,12 +89,14 @@ class Step:
         return bool(config.contract.enforced or config.get("sql_header") or config.pre_hook)
 
     @property
-    def has_hooks(self) -> bool:
-        return bool(self.node.config.get("pre_hook") or self.node.config.get("post_hook"))
+    def hooks(self) -> tuple[str, ...]:
+        return tuple(
+            hook.sql for kind in ("pre_hook", "post_hook") for hook in self.node.config.get(kind) or ()
+        )
 
     @property
     def has_untried_hooks(self) -> bool:
-        return self.is_stored and self.has_hooks and not self.has_run_in_dbt
+        return self.is_stored and bool(self.hooks) and not self.has_run_in_dbt
 
     @property
     def inputs(self) -> list[Name]:

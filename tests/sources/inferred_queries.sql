@@ -230,3 +230,8 @@ select /* test */ id from m1 group by id having count(*) > 1;
 -- case: functions that take only some values
 select acos(a), asin(b), factorial(c), base64_decode_string(d)::int, hex_decode_string(e), to_binary(f), parse_xml(g),
     parse_json(base64_decode_string(h)), to_binary(i, 'base64'), to_binary(j, 'utf-8') from raw.t;
+
+-- case: a path into a value that a union passes on to a cast
+select flag:on from raw.live;
+select flag::boolean from (select * from raw.live union all select * from raw.past);
+select flag from raw.live union all select flag::boolean::variant from raw.past;

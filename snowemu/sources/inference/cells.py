@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+import itertools
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -153,9 +154,8 @@ class Cell:
             if kind in _COMPARE or kind in ("at least", "at most"):
                 yield from _around(operand, -1 if kind in ("<", "<=", "at most") else 1)
             elif kind == "in":
-                values = list(operand)
-                start = row % len(values) if values else 0
-                yield from (values[start:] + values[:start])[:_MOST_TRIED_OF_A_LIST]
+                start, count = row % max(len(operand), 1), min(len(operand), _MOST_TRIED_OF_A_LIST)
+                yield from itertools.islice(itertools.cycle(operand), start, start + count)
 
     def _fillers(self, number: int, now: Moment) -> tuple[Constant, ...]:
         if self.content.kind is Kind.BOOLEAN:

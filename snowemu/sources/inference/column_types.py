@@ -31,6 +31,7 @@ class Typing:
 def settle_types(slots: Sequence[Slot]) -> dict[Slot, Typing]:
     contents: dict[Slot, DataType] = {}
     for slot in slots:
+        _share_casts(slot)
         if content := _shown_by_use(slot):
             contents[slot] = content
     _pass_on(contents, list(contents))
@@ -78,6 +79,14 @@ def _shown_by_use(slot: Slot) -> DataType | None:
         slot.needs_text |= types.DATE in candidates  # a number cannot be cast to a date
         return common if common.is_timestamp else types.TIMESTAMP_NTZ
     return common
+
+
+def _share_casts(slot: Slot) -> None:
+    """A document's values may end up in a column that it is merged with, as in a snapshot's."""
+    for other in slot.alike if slot.fields or slot.elements else ():
+        if _is_cast_to_a_scalar(other):
+            for data_type, weight in other.contents.items():
+                slot.read_as(data_type, weight)
 
 
 def _is_cast_to_a_scalar(slot: Slot) -> bool:

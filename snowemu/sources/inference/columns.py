@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import islice
 
 from snowemu.engine import DataType, Kind, types
 from snowemu.sources.inference.cells import NEGATED, holds
@@ -174,9 +175,9 @@ def _implied_values(slot: Slot, content: DataType) -> Sequence[Constant]:
         return ()
     for other in filter(None, (slot.parent, *slot.joins)):
         if isinstance(other.table, Existing) and (other is slot.parent or not slot.is_unique):
-            found = dict.fromkeys(row[other.name] for row in other.table.rows())
+            found = other.table.values(other.name)
             wanted = [value for value in slot.literals if value in found]
-            return [*wanted, *found][:_MOST_VALUES]
+            return [*wanted, *islice(found, _MOST_VALUES)][:_MOST_VALUES]
     return ()
 
 

@@ -116,8 +116,9 @@ def _namings(select: exp.Select, scope: Scope) -> dict[_Naming, Term]:
     for item in select.expressions:
         test = item.find(exp.EQ) if isinstance(item, exp.Alias) else None
         if test and test.expression.is_string:
-            slug = re.sub(r"\W+", "_", test.expression.name).upper()
-            prefix, is_there, suffix = item.alias.upper().partition(slug or " ")
+            value, name = test.expression.name.upper(), item.alias.upper()
+            written = value if value in name else re.sub(r"\W+", "_", value)
+            prefix, is_there, suffix = name.partition(written or " ")
             if is_there and _Naming(prefix, suffix) not in found:
                 found[_Naming(prefix, suffix)] = term_of(test.this, scope)
     return found

@@ -105,7 +105,7 @@ class Row:
 
     def _new_cell(self, slot: Slot) -> Cell:
         if isinstance(slot.table, Existing):
-            values = dict.fromkeys(row[slot.name] for row in slot.table.rows())
+            values = slot.table.values(slot.name)
             found: list[Condition] = [("in", values)] + ([] if None in values else [("not null", None)])
             return Cell((slot,), slot.stated or types.TEXT, frozenset(), (), tuple(found))
         column = self._columns[slot]

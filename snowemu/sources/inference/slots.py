@@ -56,6 +56,7 @@ class Existing:
     """One mention in a query of a table whose rows are not ours to choose, such as a seed."""
 
     rows: Callable[[], list[dict[str, Constant]]]
+    values: Callable[[str], dict[Constant, None]]
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import sqlglot
@@ -28,6 +28,13 @@ from snowemu.sources.tables import Column, Sources
 class ExistingTable:
     columns: dict[str, DataType]
     rows: Callable[[], list[dict[str, Constant]]]
+    _values: dict[str, dict[Constant, None]] = field(default_factory=dict)
+
+    def values(self, column: str) -> dict[Constant, None]:
+        """Without repeats. They are kept, as thousands of queries may join to a calendar."""
+        if column not in self._values:
+            self._values[column] = dict.fromkeys(row[column] for row in self.rows())
+        return self._values[column]
 
 
 @dataclass(frozen=True)
@@ -194,7 +201,7 @@ class Survey:
 
 
 def _shape_of_existing(existing: ExistingTable) -> Shape:
-    table = Existing(existing.rows)
+    table = Existing(existing.rows, existing.values)
     items: list[Item] = []
     for name, data_type in existing.columns.items():
         term = Read(Slot(table, (name,), stated=data_type))
