@@ -33,9 +33,14 @@ def like_exactly(text: str) -> str:
 
 def is_like(text: str, pattern: str) -> bool:
     """Ignoring case."""
+    return fnmatch.fnmatchcase(text.lower(), _shell_pattern(pattern))
+
+
+@functools.cache
+def _shell_pattern(like: str) -> str:
     wildcards = {"%": "*", "_": "?"}
-    shell = (wildcards.get(piece) or re.sub(r"[*?\[]", r"[\g<0>]", piece[-1]) for piece in _pieces(pattern))
-    return fnmatch.fnmatchcase(text.lower(), "".join(shell).lower())
+    shell = (wildcards.get(piece) or re.sub(r"[*?\[]", r"[\g<0>]", piece[-1]) for piece in _pieces(like))
+    return "".join(shell).lower()
 
 
 class _Plainest(random.Random):
