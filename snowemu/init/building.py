@@ -97,7 +97,8 @@ class Builder:
             step.built_from, step.rows_from = columns, rows
             hook_queries = len(self._hooks.queries)
             self._build(step, in_dbt=step.needs_dbt or (fully and has_untried_hooks))
-            self._account.note_change(step.name, repr((columns[0], rows, step.error)))
+            made_from = columns[0], rows, step.error, step.row_count  # a hook may have changed the count
+            self._account.note_change(step.name, repr(made_from))
             has_changed |= self._probe(step) or len(self._hooks.queries) > hook_queries
         return has_changed
 
@@ -117,7 +118,7 @@ class Builder:
         return [list((self._account.columns(name) or {}).items()) for name in names]
 
     def _build(self, step: Step, *, in_dbt: bool) -> None:
-        step.error, step.cause, step.has_table, step.has_rows = None, None, True, False
+        step.error, step.cause, step.has_table, step.row_count = None, None, True, 0
         rendering = step.rendering
         if rendering and rendering.sql is None:
             step.error, step.cause, step.has_table = rendering.error, rendering.cause, False
@@ -126,9 +127,8 @@ class Builder:
             return
         try:
             self._create(step, in_dbt=in_dbt)
-            step.has_rows = (
-                step.error is None and step.node.is_relational and self._account.has_rows(step.name)
-            )
+            if step.error is None and step.node.is_relational:
+                step.row_count = self._account.count_rows(step.name)
         except Error as error:
             step.error, step.cause = str(error), error
         if self._add_stand_in(step.cause):

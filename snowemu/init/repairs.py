@@ -6,6 +6,7 @@ A change is kept only if building again shows that it helps.
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,7 @@ from snowemu.engine import Name
 from snowemu.exceptions import SQL_ERRORS
 from snowemu.init.steps import Step, Verdict
 from snowemu.init.trial_account import TrialAccount
+from snowemu.sources.tables import Table
 
 _MOST_STEPS_PROBED = 600
 """For one round of tidying, so that a large project is not built many times over."""
@@ -26,6 +28,15 @@ def _fails_on_rows(step: Step) -> bool:
         return True
     error = step.cause
     return step.compiles and isinstance(error, SQL_ERRORS) and not (error.requirements or error.missing)
+
+
+def _without_references(table: Table, target: Name) -> Table:
+    table = copy.deepcopy(table)
+    for column in table.columns.values():
+        for part in column.with_descendants():
+            if part.references and part.references[:-1] == target:
+                part.references, part.joined = None, True
+    return table
 
 
 class Repairs:
@@ -45,9 +56,9 @@ class Repairs:
         }
         self._tables: dict[Step, frozenset[Name]] = {}
         """Those that each step depends on, and that may be changed."""
-        changeable = account.generated.tables.keys() - fixed
+        self._changeable = account.generated.tables.keys() - fixed
         for step in steps:
-            own = frozenset(changeable.intersection(step.inputs))
+            own = frozenset(self._changeable.intersection(step.inputs))
             self._tables[step] = own.union(*(self._tables[parent] for parent in step.parents))
 
     def run(self) -> None:
@@ -116,9 +127,27 @@ class Repairs:
             self._update(path)
             if self._is_green(step):
                 step.avoided_error = name, error
+                self._detach_from(name)
                 return
             self._change([name], rows=table.rows, guess=table.guess)
             self._update(path)
+
+    def _detach_from(self, emptied: Name) -> None:
+        """The tables that reference it would be empty too. They keep their rows if no test minds."""
+        tables = self._account.generated.tables
+        attached = [
+            tables[name]
+            for name in sorted(self._changeable)
+            if any(target[:-1] == emptied for target in tables[name].references())
+        ]
+        if not attached:
+            return
+        self._update(self._steps)
+        failing = sum(map(_fails_on_rows, self._steps))
+        self._account.regenerate([_without_references(table, emptied) for table in attached])
+        self._update(self._steps)
+        if sum(map(_fails_on_rows, self._steps)) > failing:
+            self._account.regenerate(attached)
 
     # What they share.
 

@@ -50,7 +50,7 @@ class Step:
     built_from: object = None
     rows_from: object = None
     has_table: bool = False
-    has_rows: bool = False
+    row_count: int = 0
     has_run_in_dbt: bool = False
     error: str | None = None
     cause: Error | None = None
@@ -67,6 +67,10 @@ class Step:
     @property
     def id(self) -> str:
         return str(self.node.unique_id)
+
+    @property
+    def has_rows(self) -> bool:
+        return self.row_count > 0
 
     @property
     def is_sql(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -118,9 +119,15 @@ class TrialAccount:
         sources, due = self.generated, list(changed)
         sources.tables.update({table.name: table for table in changed})
         names = {table.name for table in changed}
-        for table in sources.tables.values() if names else ():
-            if table.name not in names and any(target[:-1] in names for target in table.references()):
-                due.append(table)
+        readers: dict[Name, list[Table]] = defaultdict(list)
+        for table in sources.tables.values():
+            for target in table.references():
+                readers[target[:-1]].append(table)
+        for table in due:
+            for reader in readers[table.name]:
+                if reader.name not in names:
+                    names.add(reader.name)
+                    due.append(reader)
         for table in due:
             try:
                 generate(self._connection, sources, [table])
@@ -130,7 +137,8 @@ class TrialAccount:
                 sources.tables[table.name] = plain(table)
                 generate(self._connection, sources, [plain(table)])
             parents = [sources.tables.get(target[:-1]) for target in table.references()]
-            self.note_change(table.name, repr((table, parents)))
+            row_count = self.count_rows(table.name) if parents else None  # which theirs may limit
+            self.note_change(table.name, repr((table, parents, row_count)))
 
     def add_stand_in(self, name: Name, kind: str) -> bool:
         """Whether it is new."""
@@ -158,8 +166,8 @@ class TrialAccount:
         listed = ", ".join(f"{quote(column)} {_storable(data_type)}" for column, data_type in columns.items())
         self.rows(f"create transient table {quoted(name)} ({listed})")
 
-    def has_rows(self, name: Name) -> bool:
-        return bool(self.rows(f"select 1 from {quoted(name)} limit 1"))
+    def count_rows(self, name: Name) -> int:
+        return int(self.rows(f"select count(*) from {quoted(name)}")[0][0])
 
 
 def _storable(data_type: DataType) -> str:
