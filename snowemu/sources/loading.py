@@ -32,6 +32,7 @@ class _LastLoad:
     listed: tuple[Name, ...]
     referenced: tuple[Name, ...]
     state: str
+    empty: tuple[Name, ...] = ()
 
 
 def load(connection: Connection, content: bytes, *, progress: Progress | None = None) -> int:
@@ -46,10 +47,17 @@ def load(connection: Connection, content: bytes, *, progress: Progress | None = 
             make_stand_in(connection, name, kind)
         targets = {target[:-1] for table in sources.tables.values() for target in table.references()}
         referenced = tuple(sorted(targets - sources.tables.keys()))
-        last = _LastLoad(digest, listed, referenced, account.state(listed + referenced))
+        empty = tuple(name for name in listed if sources.rows_of(sources.tables[name]) == 0)
+        last = _LastLoad(digest, listed, referenced, account.state(listed + referenced), empty)
         notes.put(0, last)
         notes.store()
     return sum(account.generator.digest_of(name) is not None for name in last.listed)
+
+
+def left_empty(connection: Connection) -> list[Name]:
+    """The generated tables that the file, as last loaded, gives no rows."""
+    last, generator = Notes(connection.session, _LastLoad).get(0), Generator(connection, Sources())
+    return [name for name in last.empty if generator.digest_of(name) is not None] if last else []
 
 
 def bring_in_line(

@@ -123,7 +123,7 @@ def snowemu(*arguments):
 
 
 def dbt(*arguments):
-    outcome = dbtRunner().invoke([*arguments, "--quiet", "--select", "fqn:* source:*"])
+    outcome = dbtRunner().invoke([*arguments, "--select", "fqn:* source:*"])
     reset_adapters()
     return {result.node.name: str(result.status) for result in outcome.result.results}
 
@@ -220,7 +220,7 @@ select * from {{ source('raw', 'fans') }}""",
 }
 
 
-def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monkeypatch):
+def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monkeypatch, capsys):
     enter(tmp_path, monkeypatch, AWKWARD)
     report = snowemu("init")
     assert "5 of 5 models built" in report, report
@@ -238,5 +238,6 @@ def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monke
     assert tables["fans"].keys() == {"columns"}  # no change helped
 
     results = dbt("build")
+    assert "is not tested: ANALYTICS.RAW.PASSES" in capsys.readouterr().out
     assert (results.pop("a_full_house"), results.pop("fan_club")) == ("fail", "skipped")
     assert set(results.values()) == {"success", "pass"}

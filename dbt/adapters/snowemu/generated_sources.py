@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -11,11 +12,12 @@ from typing import NamedTuple
 
 from snowemu.client.connection import Connection
 from snowemu.client.in_holder import run_job
-from snowemu.engine import Name, TokenKind, split_script, tokenize
+from snowemu.engine import Name, TokenKind, display, split_script, tokenize
 from snowemu.exceptions import Error
 from snowemu.sources import file, loading
 from snowemu.sources.tables import FILE_NAME
 
+_WIDEST_LIST = 200
 _MANY_TABLES = 100
 _PARTS_OF_NAME = {"DATABASE": 1, "SCHEMA": 2, "TABLE": 3, "VIEW": 3, "STREAM": 3}
 _TEMPORARY = re.compile(r"\b(TEMP|TEMPORARY|VOLATILE)\b")
@@ -38,10 +40,12 @@ class SourcesFile:
         self.content = file.content_of(project_root / FILE_NAME)
         self._report = report
         self._generated_tables = 0
+        self._empty_tables: list[Name] = []
         self.has_written = False
 
     def load(self, session: Connection) -> None:
         self._generated_tables = run_job(session, loading.load, self.content, progress=self.note_writing)
+        self._empty_tables = run_job(session, loading.left_empty)
 
     def note_writing(self, tables: int) -> None:
         self.has_written = True
@@ -52,6 +56,9 @@ class SourcesFile:
         if count := self._generated_tables:
             tables = "1 source table is" if count == 1 else f"{count:,} source tables are"
             self._report(f"{tables} generated from {FILE_NAME}")
+        if self._empty_tables:
+            names = textwrap.shorten(", ".join(display(*name) for name in self._empty_tables), _WIDEST_LIST)
+            self._report(f"With no rows, so that what reads them is not tested: {names}")
 
 
 class AroundScripts:
