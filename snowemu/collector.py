@@ -14,6 +14,9 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 def rare_collections() -> Iterator[None]:
     """Afterwards the collector is set as it was."""
     thresholds = gc.get_threshold()
+    if not 0 < thresholds[0] < _ALLOCATIONS_BETWEEN_COLLECTIONS:  # as when another thread is here too
+        yield
+        return
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         yield
