@@ -20,6 +20,9 @@ from snowemu.engine.storage.layout import physical_type
 from snowemu.engine.values import types
 from snowemu.engine.values.types import DataType, Kind
 
+_MOST_VALUES_READ_BY_PYARROW = 1_000
+"""It is slower for each value, but spares the two milliseconds of a query."""
+_PLAIN_KINDS = (Kind.NUMBER, Kind.FLOAT, Kind.TEXT, Kind.BOOLEAN)
 _TIMESTAMP = pa.timestamp("us")
 _ARROW_TYPES = {
     Kind.FLOAT: pa.float64(),
@@ -35,6 +38,10 @@ _ARROW_TYPES = {
 
 def rows_of(batch: pa.RecordBatch, data_types: Sequence[DataType]) -> list[tuple[Any, ...]]:
     """DuckDB makes the tuples, as it does for a small result. pyarrow would refuse a year such as 12000."""
+    is_small = batch.num_rows * batch.num_columns <= _MOST_VALUES_READ_BY_PYARROW
+    if is_small and all(data_type.kind in _PLAIN_KINDS for data_type in data_types):
+        columns = [column.to_pylist() for column in batch.columns]
+        return values.fetched_rows(list(zip(*columns, strict=True)), data_types)
     with _empty_database().cursor() as connection:
         return values.fetched_rows(connection.from_arrow(batch).fetchall(), data_types)
 

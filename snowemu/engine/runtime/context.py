@@ -31,6 +31,7 @@ from snowemu.engine.parser.grammar import Statement
 from snowemu.engine.runtime import widening
 from snowemu.engine.runtime.executor import Executor, Reading
 from snowemu.engine.runtime.extensions import StatementExtensions
+from snowemu.engine.runtime.last_runs import LastRun
 from snowemu.engine.runtime.results import Result
 from snowemu.engine.runtime.scratch import Scratch
 from snowemu.engine.runtime.session_state import SessionState
@@ -187,9 +188,9 @@ class Context:
     def compile(self, query: syntax.Query) -> Plan:
         return bind_query(query, self.scope())
 
-    def result_of(self, query: Plan) -> Result:
+    def result_of(self, query: Plan, last_run: LastRun | None = None) -> Result:
         rows = self._attempts(
-            lambda executor: executor.fetch_result(query, self.account.queries.spool),
+            lambda executor: executor.fetch_result(query, self.account.queries.spool, last_run or LastRun()),
             lambda executor: executor.connection.commit(),
         )
         return Result(tuple((column.name, column.type) for column in query.columns), rows)

@@ -20,6 +20,7 @@ from snowemu.engine.compiler.plan import Plan
 from snowemu.engine.compiler.row_estimates import bare_rows, estimated_rows
 from snowemu.engine.runtime import fetching
 from snowemu.engine.runtime.chunks import ChunkedRows
+from snowemu.engine.runtime.last_runs import LastRun
 from snowemu.engine.storage import fine_sql, layout, sequences
 from snowemu.engine.storage.database import Connection
 from snowemu.engine.storage.spool import Spool
@@ -105,8 +106,9 @@ class Executor:
         self._views: list[str] = []
         self._inserts = 0
 
-    def sql(self, query: Plan) -> str:
-        sql = lower(query, self._scan_sql, self._view_of, wide=self._wide, fine=self.fine)
+    def sql(self, query: Plan, last_run: LastRun | None = None) -> str:
+        lowered = last_run.sql if last_run else lower
+        sql = lowered(query, self._scan_sql, self._view_of, wide=self._wide, fine=self.fine)
         self.plans.append(query)
         self._check_form()
         for sequence_id in sequences.drawn_from(sql):
@@ -119,17 +121,21 @@ class Executor:
         limits.RESULT_SIZE.check(len(rows) * width)
         return values.fetched_rows(rows, [column.type for column in query.columns])
 
-    def fetch_result(self, query: Plan, spool: Spool) -> Sequence[tuple[Any, ...]]:
+    def fetch_result(self, query: Plan, spool: Spool, last_run: LastRun) -> Sequence[tuple[Any, ...]]:
         """As `fetch`, for rows that may be too many to hold as tuples."""
-        sql = self.sql(query)
+        sql = self.sql(query, last_run)
         data_types = tuple(column.type for column in query.columns)
         rows = self.estimate(query)
         if rows * len(data_types) > limits.RESULT_SIZE.most:
             self._check_size_ahead(query)
+        if last_run.rows is not None:
+            rows = last_run.rows
         may_repeat = functools.partial(_may_repeat, query, sql)
-        return self._run(
+        result = self._run(
             sql, lambda: fetching.fetch_result(self.connection, sql, data_types, rows, spool, may_repeat)
         )
+        last_run.rows = len(result)
+        return result
 
     def estimate(self, query: Plan) -> int:
         """A rough guess at the number of rows."""

@@ -14,6 +14,7 @@ from snowemu.engine.parser.statements.queries import QueryStatement
 from snowemu.engine.runtime.context import Context
 from snowemu.engine.runtime.dispatch import handles, prepares
 from snowemu.engine.runtime.extensions import source_rows
+from snowemu.engine.runtime.last_runs import LastRun
 from snowemu.engine.runtime.preparing import Outline, Prepared, columns_of
 from snowemu.engine.runtime.results import Result
 
@@ -24,7 +25,9 @@ def query(context: Context, statement: QueryStatement) -> Prepared:
         rows = context.compile(statement.query)
     else:
         rows = bind_or_reuse(statement.query, context.scope(), bind_query)
-    return Prepared(columns_of(rows), lambda: context.result_of(rows), Outline("Result", rows))
+    return Prepared(
+        columns_of(rows), lambda: context.result_of(rows, LastRun.of(rows)), Outline("Result", rows)
+    )
 
 
 @handles(Chain)

@@ -1,13 +1,30 @@
 -- Inferred: a query's answer cannot depend on whether its text was run before. The plan of a text that is
 -- repeated is kept, so each case runs one text twice, changes one thing, and runs it again.
 
-create table items as select 1 as id, 'former' as note;
+create table items as select 1::int as id, 'former' as note;
 select * from items;
 select * from items;
 insert into items values (2, 'second');
 delete from items where id = 1;
 select * from items;
 --> 2 | second
+
+-- Rows that another session has yet to commit, and a value that needs more digits.
+select sum(id * 2) from items;
+select sum(id * 2) from items;
+--@ session other
+begin;
+update items set id = 9000000000000000000;
+select sum(id * 2) from items;
+--> 18000000000000000000
+--@ session main
+select sum(id * 2) from items;
+--> 4
+--@ session other
+rollback;
+--@ session main
+select sum(id * 2) from items;
+--> 4
 
 -- What the name stands for.
 alter table items drop column note;
