@@ -66,6 +66,16 @@ WORKLOADS = {
         "SELECT value::VARCHAR AS tag FROM raw, LATERAL FLATTEN(SPLIT(tags, ';'))",
         "SELECT unnest(string_split(tags, ';')) FROM raw",
     ),
+    "FLATTEN, recursive": (
+        "SELECT path, value FROM typed, LATERAL FLATTEN(doc, RECURSIVE => TRUE) WHERE shop < 400",
+        "SELECT fullkey, value FROM (FROM typed WHERE shop < 400), json_tree(doc)",
+    ),
+    "four paths of one document": typed(
+        "doc:order::INT AS a, doc:buyer.login::VARCHAR AS b, doc:reading::FLOAT AS c, doc:at::DATE",
+        "(doc ->> 'order')::BIGINT, doc ->> '$.buyer.login', "
+        "(doc ->> 'reading')::DOUBLE, (doc ->> 'at')::DATE",
+    ),
+    "path as a group key": typed("doc:buyer.login", "doc -> '$.buyer.login'", "GROUP BY 1"),
     "path to TIMESTAMP_TZ": typed("doc:at::TIMESTAMP_TZ", "(doc ->> 'at')::TIMESTAMPTZ"),
     "path to text, a long decimal": typed("long_doc:reading::VARCHAR", "long_doc ->> 'reading'"),
     "path in a comparison": typed("doc:buyer.login = 'b7'", "(doc ->> '$.buyer.login') = 'b7'"),
@@ -122,6 +132,7 @@ WORKLOADS = {
     "PARSE_URL": raw(
         "PARSE_URL(link):parameters:campaign::VARCHAR", "regexp_extract(link, 'campaign=([^&]+)', 1)"
     ),
+    "PARSE_URL, the host": raw("PARSE_URL(link):host::VARCHAR", "regexp_extract(link, '//([^/:]+)', 1)"),
     "INITCAP": raw("INITCAP(address)", "upper(address[1]) || lower(address[2:])"),
     "LOWER of TRIM": raw("LOWER(TRIM(address))"),
     "surrogate key": typed("MD5(id::VARCHAR || '-' || total::VARCHAR || '-' || zoned::VARCHAR)"),
@@ -132,7 +143,7 @@ WORKLOADS = {
 
 def engines(rows):
     """snowemu and DuckDB, with the same tables."""
-    ours, plain = snowemu.connect().cursor(), duckdb.connect()
+    ours, plain = snowemu.connect().cursor(), duckdb.connect(config={"autoinstall_known_extensions": False})
     plain.execute("SET TimeZone = 'America/Los_Angeles'")
     plain.execute(f"CREATE TABLE raw AS {RAW}", {"rows": rows})
     with harness.scratch_folder() as folder:

@@ -277,3 +277,13 @@ def test_sha2_of_a_column_is_that_of_hashlib(cursor, bits):
     digests = [None if text is None else algorithm(text.encode()).hexdigest() for text in texts]
     assert column(cursor, f"sha2(text, {bits})") == digests
     assert column(cursor, f"lower(hex_encode(sha2_binary(to_binary(text, 'utf-8'), {bits})))") == digests
+
+
+def test_a_repeated_key_is_found_in_an_object_of_any_size_and_depth(cursor):
+    draw = random.Random(0)
+    key_lists = [draw.choices(range(size * size), k=size) for size in (2, 3, 9, 64, 65, 80) for _ in range(8)]
+    wrappers = ["%s", "[%s]", '{"a":[1,{"b":%s}]}']
+    objects = ["{" + ",".join(f'"{key}":1' for key in keys) + "}" for keys in key_lists]
+    store(cursor, [draw.choice(wrappers) % each for each in objects])
+    has_repeat = [len(set(keys)) < len(keys) for keys in key_lists]
+    assert column(cursor, "try_parse_json(text) is null") == has_repeat

@@ -93,3 +93,12 @@ def test_paths_as_keys_and_in_aggregates(cursor, documents):
     for document in documents:
         expected[at(document, ["a"])] += at(document, ["b"]) not in (None, "null")
     assert dict(rows) == dict(expected)
+
+
+def test_json_extract_path_text_gives_sorted_objects_and_bare_strings(cursor, documents):
+    rows = cursor.execute("select json_extract_path_text(text, 'a') from raw order by id").fetchall()
+    found = [json.loads(at(document, ["a"]) or "null") for document in documents]
+    as_is = (str, type(None))
+    assert [text for (text,) in rows] == [
+        each if isinstance(each, as_is) else json.dumps(each, separators=(",", ":")) for each in found
+    ]

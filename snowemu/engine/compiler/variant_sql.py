@@ -60,9 +60,12 @@ def has_tag(value: str, *tags: Tag) -> str:
     return "(" + " OR ".join(f"starts_with({value}, '\"{MARK}{tag.value}')" for tag in tags) + ")"
 
 
+def is_untagged_string(value: str) -> str:
+    return f"starts_with({value}, '\"') AND NOT starts_with({value}, '\"{MARK}')"
+
+
 def is_string(value: str) -> str:
-    untagged = f"starts_with({value}, '\"') AND NOT starts_with({value}, '\"{MARK}')"
-    return f"({untagged} OR {has_tag(value, Tag.TEXT)})"
+    return f"({is_untagged_string(value)} OR {has_tag(value, Tag.TEXT)})"
 
 
 def may_hold_tags(value: str) -> str:

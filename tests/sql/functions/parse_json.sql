@@ -65,3 +65,9 @@ select $1, try_parse_json($1) from values ('[1}'), ('{1.5e3:1}'), ('{"a":1'), ('
 --> [1} | NULL
 --> {"a":1 | NULL
 --> {1.5e3:1} | NULL
+
+-- Inferred: JSON_EXTRACT_PATH_TEXT reads the whole document, as PARSE_JSON does.
+select json_extract_path_text($1, 'a') from values (' { "b":1e2, "a" : {"z": "\\u0041", "y": 1.50} } ');
+--> {"y":1.5,"z":"A"}
+select json_extract_path_text($1, 'a') from values ('{"a": 1, "b": {"c": 1, "\\u0063": 1}}');
+--! 100069 duplicate object attribute "c"

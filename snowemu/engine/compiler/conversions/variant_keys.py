@@ -60,7 +60,10 @@ def ordering_sql(value: str) -> str:
     )
     size = f"coalesce(CASE WHEN {_IS_NUMBER} THEN TRY_CAST({text} AS DOUBLE) END, 0)"
     key = f"struct_pack(rank := CASE {rank} END, size := {size}, exact := {exact})"
-    return f"list_transform({stored.let(tokens, whole=equality_sql(value))}, lambda token: {key})"
+    of_any = f"list_transform({stored.let(tokens, whole=equality_sql(value))}, lambda token: {key})"
+    text_rank, text = _RANKS.index(stored.is_string("token")), f"json_extract_string({value}, '$')"
+    of_text = f"[struct_pack(rank := {text_rank}, size := CAST(0 AS DOUBLE), exact := {text})]"
+    return f"CASE WHEN {stored.is_untagged_string(value)} THEN {of_text} ELSE {of_any} END"
 
 
 def equality_key(value: Expr) -> Expr:

@@ -22,7 +22,7 @@ _EVERYDAY = re.compile(
     r"(?:\.(?P<decimals>[09]{1,20}))?(?(sign)|(?P<last_sign>S|MI)?)",
     re.IGNORECASE,
 )
-_MINUS = "CASE WHEN {0} < 0 THEN '-' WHEN {0} >= 0 THEN '%s' END"
+_MINUS = "CASE WHEN {0} < 0 THEN '-' ELSE '%s' END"
 
 
 def printed(value: Expr, written: str, in_python: Expr) -> Expr:
@@ -33,9 +33,9 @@ def printed(value: Expr, written: str, in_python: Expr) -> Expr:
     places = len(model["decimals"] or "")
     if value.type.kind is Kind.NUMBER:
         scale = min(places, value.type.scale)
-        size = sql(
-            f"round(abs({{0}}), {scale})", value, returns=types.number(value.type.precision + 1, scale)
-        )
+        may_carry = scale < value.type.scale
+        rounded = types.number(value.type.integer_digits + may_carry + scale, scale)
+        size = sql(f"round(abs({{0}}), {scale})", value, returns=rounded)
         return _printed(value, size, model)
     size = sql("printf('%.15g', abs({0}))", value, returns=types.number(places + 15, places))
     has_no_exponent = "abs({0}) BETWEEN 1e-4 AND 1e14 OR {0} = 0"
@@ -47,19 +47,23 @@ def _printed(value: Expr, size: Expr, model: re.Match[str]) -> Expr:
     """`size` is the absolute value, rounded to no more decimal places than the model has."""
     number = model.string[model.start("whole") : max(model.end("whole"), model.end("decimals"))]
     places = model["whole"].replace(",", "")
-    digits = _whole(model) + _fraction(model, size.type.scale)
+    digits = f"concat({_whole(model)}{_fraction(model, size.type.scale)})"
     body = f"CASE WHEN strlen(whole) > {len(places)} THEN '{re.sub('[09]', '#', number)}' ELSE {digits} END"
     whole = f"left(size, -{size.type.scale + 1})" if size.type.scale else "size"
-    text = f"'{model['dollar']}' || " + let(let(body, whole=whole), size="{1}")
+    pieces = [let(let(body, whole=whole), size="{1}")]
+    if model["dollar"]:
+        pieces.insert(0, "'$'")
     if not model["last_sign"]:
-        text = f"{_MINUS % ('+' if model['sign'] else '')} || {text}"
+        pieces.insert(0, _MINUS % ("+" if model["sign"] else ""))
     elif model["last_sign"].upper() == "S":
-        text += f" || {_MINUS % '+'}"
+        pieces.append(_MINUS % "+")
     else:
-        text += f" || {_MINUS % ('' if model['compact'] else ' ')}"
+        pieces.append(_MINUS % ("" if model["compact"] else " "))
+    text = f"concat({', '.join(pieces)})"
     if not model["compact"]:
         width = len(model["dollar"] + number) + 1
-        text = f"right('{' ' * width}' || {text}, {width})"
+        text = f"right(concat('{' ' * width}', {', '.join(pieces)}), {width})"
+    text = f"CASE WHEN {{0}} IS NOT NULL THEN {text} END"
     return sql(text, value, exact_text(size), returns=types.TEXT)
 
 
@@ -70,24 +74,26 @@ def _whole(model: re.Match[str]) -> str:
         return digits
     grouped = (
         "CASE WHEN strlen(digits) <= 3 THEN digits "
-        "WHEN strlen(digits) <= 6 THEN left(digits, -3) || ',' || right(digits, 3) "
+        "WHEN strlen(digits) <= 6 THEN concat(left(digits, -3), ',', right(digits, 3)) "
         r"ELSE ltrim(reverse(regexp_replace(reverse(digits), '...', '\0,', 'g')), ',') END"
     )
     return let(grouped, digits=digits)
 
 
 def _fraction(model: re.Match[str], scale: int) -> str:
-    """What follows the whole digits in a concatenation."""
+    """The arguments of `concat` that follow the whole digits."""
     decimals = model["decimals"]
     if not decimals:
         return ""
-    digits = f"right(size, {scale}) || '{'0' * (len(decimals) - scale)}'"
+    digits = f"right(size, {scale})"
+    if scale < len(decimals):
+        digits += f" || '{'0' * (len(decimals) - scale)}'"
     fewest = len(decimals.rstrip("9"))
     if fewest < len(decimals):
         digits = rf"regexp_replace({digits}, '^({'.' * fewest}(?:.*[1-9])?)0*$', '\1')"
         if not model["compact"]:
             digits = f"rpad({digits}, {len(decimals)}, ' ')"
-    return f" || '.' || {digits}"
+    return f", '.', {digits}"
 
 
 def parsed(text: Expr, written: str) -> Expr | None:

@@ -45,8 +45,8 @@ _SPECIFIERS = {
     "FF9": "%n",
     "FF": "%n",
 }
-_OFFSET_HOURS = "CASE WHEN {1} < 0 THEN '-' ELSE '+' END || printf('%02d', abs({1}) // 60)"
-_OFFSET_MINUTES = "printf('%02d', abs({1}) % 60)"
+_OFFSET_HOURS = "CASE WHEN {1} < 0 THEN '-' ELSE '+' END || lpad(CAST(abs({1}) // 60 AS VARCHAR), 2, '0')"
+_OFFSET_MINUTES = "lpad(CAST(abs({1}) % 60 AS VARCHAR), 2, '0')"
 _TEMPLATES = {
     "P": "left(strftime({0}, '%p'), 1)",
     **{f"FF{digits}": f"left(strftime({{0}}, '%n'), {digits})" for digits in (0, 1, 2, 4, 5, 7, 8)},

@@ -26,6 +26,8 @@ _RUN_OR_UNUSUAL_NUMBER = (
     rf"""(?:{variants.STRING}|[^"0-9-]|-?(?:[0-9]+|{_USUAL_FRACTION})[,\]}}\s])+|[-+.0-9eE]+"""
 )
 """Cuts valid JSON into pieces, of which only the unusual numbers end in a digit."""
+_MOST_KEYS_COMPARED = 64
+"""Up to so many keys, comparing each with the others is quicker than a hash table."""
 
 
 @function("PARSE_JSON", "TRY_PARSE_JSON", args=(1, 2))
@@ -37,29 +39,42 @@ def _parse_json(call: Invocation) -> Expr:
     return parse_json(call.env, text, allow_duplicates=parameter[-1] == "d", safe=call.name != "PARSE_JSON")
 
 
-def parse_json(env: Environment, text: Expr, *, allow_duplicates: bool = False, safe: bool = False) -> Expr:
-    """DuckDB reads the plain documents. Python reads the rest, and words the errors."""
+def parse_json(
+    env: Environment, text: Expr, *, allow_duplicates: bool = False, safe: bool = False, sorts: bool = True
+) -> Expr:
+    """DuckDB reads the plain documents. Python reads the rest, and words the errors.
+
+    Unless it `sorts`, the result may only be read by a path, and what that finds must go through `in_order`.
+    """
     if isinstance(text, expr.Literal):
         with contextlib.suppress(Error):  # bad text is an error only if a row gets to it
             return expr.Literal(_read(text.value, allow_duplicates, safe), types.VARIANT)
     reader = env.python_function(_read, ["VARCHAR", "BOOLEAN", "BOOLEAN"], "VARCHAR")
+    in_sql = f"json_normalize({_plain_json('{0}')})" if sorts else f"CAST({_plain_json('{0}')} AS VARCHAR)"
     in_python = f"{reader}({{0}}, {allow_duplicates}, {safe})"
-    template = f"CASE WHEN {{0}} IS NOT NULL THEN coalesce({_plain_reading('{0}')}, {in_python}) END"
+    template = f"CASE WHEN {{0}} IS NOT NULL THEN coalesce({in_sql}, {in_python}) END"
     return expr.Cast(stored.sql_once(template, text, returns=types.TEXT), types.VARIANT)
 
 
-def _plain_reading(text: str) -> str:
-    """The stored form, or NULL for a document that needs Python."""
+def in_order(value: Expr) -> Expr:
+    """The stored form of a value whose keys may not be sorted."""
+    template = "CASE WHEN contains({0}, '{{') THEN CAST(json_normalize({0}) AS JSON) ELSE {0} END"
+    return stored.sql_once(template, value, returns=types.VARIANT)
+
+
+def _plain_json(text: str) -> str:
+    """JSON that DuckDB normalizes to the stored form, or NULL for a document that needs Python."""
     usable = (
         f"CASE WHEN {_is_plain(text, _USUAL_FRACTION)} THEN {text} WHEN NOT json_valid({text}) THEN NULL "
         f"WHEN {_is_plain(text, _PLAIN_NUMBER)} THEN {_with_stored_numbers(text)} END"
     )
-    key_lists = "json_keys('[' || sorted || ']', '$.**')"  # the path leaves out the root
-    repeats = (
-        f"list_filter({key_lists}, lambda keys: len(list_filter(keys, lambda k, i: k = keys[i + 1])) > 0)"
+    key_lists = "json_keys('[' || valid || ']', '$.**')"  # the path leaves out the root
+    has_repeat = (
+        f"CASE WHEN len(keys) > {_MOST_KEYS_COMPARED} THEN list_unique(keys) < len(keys) "
+        "ELSE len(list_filter(keys, lambda key, place: list_position(keys, key) < place)) > 0 END"
     )
-    normalized = f"json_normalize(TRY_CAST({usable} AS JSON))"
-    return stored.let(f"CASE WHEN len({repeats}) = 0 THEN sorted END", sorted=normalized)
+    repeats = f"list_filter({key_lists}, lambda keys: {has_repeat})"
+    return stored.let(f"CASE WHEN len({repeats}) = 0 THEN valid END", valid=f"TRY_CAST({usable} AS JSON)")
 
 
 def _is_plain(text: str, number: str) -> str:
@@ -92,7 +107,7 @@ def _read(text: str | None, allow_duplicates: bool, safe: bool) -> str | None:
 @function("CHECK_JSON", args=1)
 def _check_json(call: Invocation) -> Expr:
     checker = call.env.python_function(_problem, ["VARCHAR"], "VARCHAR")
-    template = f"CASE WHEN {{0}} IS NOT NULL AND ({_plain_reading('{0}')}) IS NULL THEN {checker}({{0}}) END"
+    template = f"CASE WHEN {{0}} IS NOT NULL AND ({_plain_json('{0}')}) IS NULL THEN {checker}({{0}}) END"
     return sql(template, arguments.json_text(call), returns=types.TEXT)
 
 

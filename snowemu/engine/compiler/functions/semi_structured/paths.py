@@ -17,7 +17,7 @@ from snowemu.engine.compiler.conversions.semi_structured import held_number_text
 from snowemu.engine.compiler.environment import Environment
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.functions.semi_structured import arguments
-from snowemu.engine.compiler.functions.semi_structured.parsing import parse_json
+from snowemu.engine.compiler.functions.semi_structured.parsing import in_order, parse_json
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.compiler.registry import function
 from snowemu.engine.values import types, variants
@@ -124,8 +124,12 @@ def _get_path(call: Invocation) -> Expr:
 
 @function("JSON_EXTRACT_PATH_TEXT", args=2)
 def _json_extract_path_text(call: Invocation) -> Expr:
-    source = parse_json(call.env, arguments.json_text(call))
-    return casts.cast(call.env, _at_path(call.env, source, call.arg_as(1, types.TEXT)), types.TEXT)
+    text, path = arguments.json_text(call), call.arg_as(1, types.TEXT)
+    if _is_given(path):
+        found = in_order(follow(parse_json(call.env, text, sorts=False), path.value))
+    else:
+        found = _at_path(call.env, parse_json(call.env, text), path)
+    return casts.cast(call.env, found, types.TEXT)
 
 
 def _at_path(env: Environment, source: Expr, path: Expr) -> Expr:
