@@ -37,6 +37,16 @@ def test_both_ways_print_alike_and_parsing_undoes_them(seed):
                 assert parsed == (None if "#" in (in_sql or "") else rounded), (model, in_sql)
 
 
+def test_both_ways_print_the_minimal_model_alike():
+    with snowemu.connect() as connection:
+        cursor = connection.cursor().execute(
+            "select to_char(n, 'TM9'), to_char(n, model) from (select 'TM9' as model), "
+            "(select $1::number(3, 3) as n from values (0), (-0.5), (0.125), (null))"
+        )
+        in_sql, in_python = zip(*cursor.fetchall(), strict=True)
+        assert in_sql == in_python
+
+
 def test_both_ways_print_floats_alike():
     draw = random.Random(0)
     numbers = [repr(draw.uniform(-1, 1) * 10 ** draw.randint(-6, 9)) for _ in range(100)]

@@ -102,6 +102,8 @@ def test_to_json_prints_what_a_client_receives(cursor, settings):
     cursor.execute(f"create table docs as select id, [{', '.join(members)}] as v from t")
     for received, *printed in cursor.execute("select v, to_json(v), v::varchar from docs").fetchall():
         assert printed == [re.sub(r'\n *|(?<=":) ', "", received)] * 2
+    for row in cursor.execute("select v[0], v[0]::varchar, v[1], v[1]::varchar from docs").fetchall():
+        assert [each and json.loads(each) for each in row[::2]] == list(row[1::2])
 
 
 def test_a_client_receives_documents_indented_as_python_would(cursor):
@@ -119,6 +121,8 @@ def test_a_client_receives_documents_indented_as_python_would(cursor):
         ("DD-MON-YY HH12MISS", ["%d-%b-%y %H%M%S"]),
         ("MMMM DD, YYYY", ["%B %d, %Y", "%b %d, %Y"]),
         ('YYYY-MM-DD"T"HH24:MI:SS.FF', ["%Y-%m-%dT%H:%M:%S.%f"]),
+        ('YYYY-MM-DD"T"HH24:MI:SS.FFTZH:TZM', ["%Y-%m-%dT%H:%M:%S.%f-00:30", "%Y-%m-%dT%H:%M:%S.%fZ"]),
+        ("YYYY-MM-DD HH24:MI TZHTZM", ["%Y-%m-%d %H:%M +1345", "%Y-%m-%d %H:%M -08:00", "%Y-%m-%d %H:%M Z"]),
         ("HH24:MI:SS", ["%H:%M:%S", "%I:%M %p"]),
         ("AUTO", ["%Y-%m-%d %H:%M:%S -0330", "%Y-%m-%dT%H:%M Z", "%m/%d/%Y %H:%M:%S", "%d-%B-%Y", "%y%m%d"]),
         ("AUTO", ["%a, %d %b %Y %I:%M:%S %p +0100", "%a %b %d %H:%M:%S +0000 %Y", "%I:%M %p", "%Y-%m-%d"]),
@@ -287,3 +291,30 @@ def test_a_repeated_key_is_found_in_an_object_of_any_size_and_depth(cursor):
     store(cursor, [draw.choice(wrappers) % each for each in objects])
     has_repeat = [len(set(keys)) < len(keys) for keys in key_lists]
     assert column(cursor, "try_parse_json(text) is null") == has_repeat
+
+
+def test_a_float_has_the_hash_of_the_number_with_its_shortest_digits(cursor):
+    draw = random.Random(0)
+    numbers = [
+        round(draw.uniform(-1, 1) * 10 ** draw.randint(-6, 17), draw.randrange(18)) for _ in range(300)
+    ]
+    store(cursor, [f"{Decimal(repr(each)):f}" for each in [*numbers, 1e-4, 1e15, 100.0]])
+    assert column(cursor, "hash(text::float)") == column(cursor, "hash(text::number(38, 18))")
+
+
+def test_try_parse_json_takes_all_that_parse_json_does(cursor):
+    texts = [
+        "\u00a0TRUE",
+        "+.5",
+        "-Infinity",
+        "NaN",
+        "'a'",
+        "\n{a: 1}",
+        "[1,]",
+        "Null",
+        "fAlse",
+        "undefined",
+        "",
+    ]
+    store(cursor, texts)
+    assert column(cursor, "try_parse_json(text)") == column(cursor, "parse_json(text)")

@@ -102,3 +102,11 @@ def test_json_extract_path_text_gives_sorted_objects_and_bare_strings(cursor, do
     assert [text for (text,) in rows] == [
         each if isinstance(each, as_is) else json.dumps(each, separators=(",", ":")) for each in found
     ]
+
+
+def test_a_path_from_a_column_finds_what_a_constant_one_does(cursor, documents):
+    paths = ["a.b", "a[0]", "b[1].a", '"*"', "[0]"]
+    listed = ", ".join(f"({number}, '{path}')" for number, path in enumerate(paths))
+    rows = cursor.execute(f"select get_path(v, p) from t, (values {listed}) as paths (n, p) order by id, n")
+    steps = [PATHS[path if path.startswith("[") else f":{path}"] for path in paths]
+    assert [found for (found,) in rows] == [at(document, each) for document in documents for each in steps]

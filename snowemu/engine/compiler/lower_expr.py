@@ -90,8 +90,8 @@ class ExprLowering:
         match node:
             case expr.Call(shortcut=Expr() as shortcut):
                 return self.sql(shortcut)
-            case expr.Path(args=(document, path)) if written := variant_sql.text_behind(document):
-                return self._applied(expr.Call(node.template, (written, path), node.type))
+            case expr.Path():
+                return self._applied(variant_sql.extracted(node.template, *node.args, returns=node.type))
             case expr.CallByWidth():
                 template = node.template.replace("(", "_wide(" if self._wide else "_narrow(", 1)
                 return self._applied(expr.Call(template, node.args, node.type, node.volatile))

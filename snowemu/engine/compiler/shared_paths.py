@@ -120,8 +120,7 @@ def _position(document: Expr, uses: Sequence[_Use], steps: Sequence[plan.Unary])
 
 def _extraction(document: Expr, paths: Sequence[Path]) -> Expr:
     template = f"json_extract({{0}}, [{expr.placeholders(len(paths), start=1)}])"
-    source = variant_sql.text_behind(document) or document
-    return expr.sql(template, source, *(path.args[1] for path in paths), returns=types.OPAQUE)
+    return variant_sql.extracted(template, document, *(path.args[1] for path in paths), returns=types.OPAQUE)
 
 
 def _picked(listed: Column, number: int, path: Path) -> Expr:

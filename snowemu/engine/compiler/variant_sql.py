@@ -6,6 +6,7 @@ Each function takes and gives DuckDB SQL, such as `"{0}"`.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from snowemu.engine.base.frozen import frozen
 from snowemu.engine.compiler import expr
@@ -177,6 +178,32 @@ def text_behind(document: Expr) -> Expr | None:
     while isinstance(document, expr.Cast) and document.type.is_semi_structured:
         document = document.operand
     return document if document.type.kind is Kind.TEXT else None
+
+
+@frozen(eq=False)
+class Parsed(expr.Call):
+    """The stored form of JSON text. The template `unsorted` is quicker, and leaves the keys in any order."""
+
+    unsorted: str = ""
+
+    def with_children(self, children: tuple[Expr, ...]) -> Expr:
+        return replace(self, args=children)
+
+
+def extracted(template: str, document: Expr, *paths: Expr, returns: DataType) -> expr.Call:
+    """A template over a document and paths, which gives the value at one or a list of those at several.
+
+    A document that `from_text` made is not checked. Of one that is parsed, only those values are sorted.
+    """
+    source = text_behind(document) or document
+    if isinstance(source, Parsed):
+        source = expr.sql(source.unsorted, *source.args, returns=source.type)
+        in_order = "CASE WHEN contains(value, '{{') THEN CAST(json_normalize(value) AS JSON) ELSE value END"
+        if returns.kind is Kind.OPAQUE:
+            template = f"list_transform({template}, lambda value: {in_order})"
+        else:
+            template = let(in_order, value=template)
+    return expr.sql(template, source, *paths, returns=returns)
 
 
 def sql_once(template: str, value: Expr, *, returns: DataType) -> Expr:

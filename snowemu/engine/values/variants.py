@@ -42,6 +42,7 @@ TOKEN = re.compile(rf'{STRING}:?|[\[\]{{}}]|[^\[\]{{}},"]+')
 """A key with its colon, a bracket or a scalar."""
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
+_DECODER = json.JSONDecoder(parse_float=Decimal)
 _ESCAPE = re.compile(r"\\(?:u00(..)|.)")
 
 
@@ -95,7 +96,7 @@ def encode(value: Any) -> str:
 def decode(stored: str) -> Any:
     """Nested dicts and lists of None, bool, int, Decimal, str and Tagged."""
     try:
-        return _untag(json.loads(stored, parse_float=Decimal))
+        return _untag(_DECODER.decode(stored))
     except RecursionError:
         return _decode_in_a_loop(stored)
 
@@ -180,7 +181,7 @@ def _decode_in_a_loop(stored: str) -> Any:
         elif token.endswith(":"):
             value = json.loads(token[:-1])
         else:
-            value = _untag(json.loads(token, parse_float=Decimal))
+            value = _untag(_DECODER.decode(token))
         open_values[-1].append(value)
     return open_values[0][0]
 

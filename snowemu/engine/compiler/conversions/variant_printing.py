@@ -15,7 +15,7 @@ from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.functions import sizes
 from snowemu.engine.compiler.temporal import resolution, zones
 from snowemu.engine.compiler.temporal.printing import format_temporal
-from snowemu.engine.values import types, variant_text
+from snowemu.engine.values import format_models, types, variant_text
 from snowemu.engine.values.types import Kind
 from snowemu.engine.values.variants import MARK, Tag
 from snowemu.exceptions import NotSupportedError
@@ -31,6 +31,7 @@ _UNUSUAL_AFTER_A_MARK = (
     r'[TSLZ][^"]*\.\d{7}',  # nanoseconds, for which the whole statement would be run again
 )
 _UNUSUAL = rf'\\"{MARK}|"{MARK}(?:{"|".join(_UNUSUAL_AFTER_A_MARK)})'
+_USUAL_MOMENT = r"\d{4}-[-0-9 :.]+"
 
 
 def to_json_text(env: Environment, value: Expr) -> Expr:
@@ -48,13 +49,17 @@ def unquoted(env: Environment, value: Expr) -> Expr:
             stored.as_text(value), lambda text: sql(template, text, _compact(env, text), returns=types.TEXT)
         )
         return _with_shortcut(env, value, printed_whole)
-    # Models have these casts by the hundred, so of the tagged values only numbers are worth planning for.
+    # Models have these casts by the hundred, so only the tagged values that take little SQL get any.
     is_plain = f"NOT ({stored.may_hold_tags('{0}')} OR {stored.may_be_xml('{0}')})"
     template = (
         f"CASE WHEN {is_plain} THEN json_extract_string({{0}}, '$') "
         f"WHEN {stored.has_tag('{0}', Tag.DECIMAL)} THEN {{1}} "
-        f"WHEN {stored.has_tag('{0}', Tag.DOUBLE)} THEN {{2}} WHEN {{0}} IS NOT NULL THEN {in_python} END"
+        f"WHEN {stored.has_tag('{0}', Tag.DOUBLE)} THEN {{2}}"
     )
+    for tag, from_content in _in_stored_formats(env, "CAST({0} AS VARCHAR)[4:-2]").items():
+        is_usual = stored.constant(rf'"{MARK}{tag.value}{_USUAL_MOMENT}"')
+        template += f" WHEN regexp_full_match({{0}}, {is_usual}) THEN {from_content}"
+    template += f" WHEN {{0}} IS NOT NULL THEN {in_python} END"
 
     def printed(each: Expr) -> Expr:
         digits = sql("substr(json_extract_string({0}, '$'), 3)", each, returns=types.TEXT)
@@ -62,6 +67,17 @@ def unquoted(env: Environment, value: Expr) -> Expr:
         return sql(template, each, digits, double, returns=types.TEXT)
 
     return stored.once(value, printed)
+
+
+def _in_stored_formats(env: Environment, content: str) -> dict[Tag, str]:
+    """Templates that print a `_USUAL_MOMENT` from its stored text, for formats that are nearly that."""
+    templates = {}
+    if format_models.output_model(env.setting, "DATE") == "YYYY-MM-DD":
+        templates[Tag.DATE] = content
+    if format_models.output_model(env.setting, "TIMESTAMP_NTZ") == "YYYY-MM-DD HH24:MI:SS.FF3":
+        zeros = f"CASE WHEN contains({content}, '.') THEN '00' ELSE '.000' END"
+        templates[Tag.TIMESTAMP_NTZ] = f"left({content} || {zeros}, {len('0000-00-00 00:00:00.000')})"
+    return templates
 
 
 def _with_shortcut(env: Environment, document: Expr, printed: Expr) -> Expr:
@@ -151,6 +167,8 @@ def _scalar(env: Environment, tag: Expr, content: Expr) -> Expr:
         moment = resolution.from_stored_text(content, zones.of_kind(Kind[each.name]))
         written = stored.once(moment, functools.partial(format_temporal, env))
         printed[each] = sql("to_json({0})", written, returns=types.TEXT)
+    for each, template in _in_stored_formats(env, "{0}").items():
+        printed[each] = sql(f"""concat('"', {template}, '"')""", content, returns=types.TEXT)
     branches = [(expr.Comparison("=", tag, expr.string(each.value)), printed[each]) for each in printed]
     return expr.case(branches, expr.Literal("undefined", types.TEXT))
 

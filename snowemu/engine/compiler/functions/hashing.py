@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from snowemu.engine.base import errors
 from snowemu.engine.compiler.conversions.comparisons import equality_key
-from snowemu.engine.compiler.conversions.text import shortest_text
+from snowemu.engine.compiler.conversions.text import shortest_text, without_last_zeros
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.functions.arguments import is_binary, strings
 from snowemu.engine.compiler.invocation import Invocation
@@ -98,6 +98,10 @@ def _canonical(value: Expr) -> Expr:
     if value.type.kind is Kind.FLOAT:
         decimal = "CAST(TRY_CAST(CAST({0} AS VARCHAR) AS DECIMAL(38,18)) AS VARCHAR)"
         text = f"CASE WHEN CAST({decimal} AS DOUBLE) = {{0}} THEN {decimal} ELSE CAST({{0}} AS VARCHAR) END"
-        return sql(rf"regexp_replace({text}, '\.0*$|(\.\d*[1-9])0+$', '\1')", value, returns=types.TEXT)
+        of_any = rf"regexp_replace({text}, '\.0*$|(\.\d*[1-9])0+$', '\1')"
+        # In this range DuckDB writes no exponent, so its text already has the decimal's digits.
+        of_usual = let(without_last_zeros("digits"), digits="CAST({0} AS VARCHAR)")
+        template = f"CASE WHEN abs({{0}}) BETWEEN 1e-4 AND 1e15 THEN {of_usual} ELSE {of_any} END"
+        return sql(template, value, returns=types.TEXT)
     key = equality_key(value)
     return resolution.stored_text(key) if key.type.has_clock else key

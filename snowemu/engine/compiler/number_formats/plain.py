@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 
 from snowemu.engine.compiler import expr
+from snowemu.engine.compiler.conversions.casts import retyped
 from snowemu.engine.compiler.conversions.text import exact_text
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.number_formats import parsing
@@ -27,6 +28,8 @@ _MINUS = "CASE WHEN {0} < 0 THEN '-' ELSE '%s' END"
 
 def printed(value: Expr, written: str, in_python: Expr) -> Expr:
     """The number as text. `in_python` gives that for the other models, and for unusual FLOATs."""
+    if written.upper() == "TM9" and value.type.kind is Kind.NUMBER:
+        return retyped(exact_text(value), types.TEXT)
     model = _EVERYDAY.fullmatch(written)
     if model is None:
         return in_python

@@ -6,13 +6,15 @@ short, since DuckDB takes longer to plan it than to run it on a few thousand row
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from snowemu.engine.compiler import expr
 from snowemu.engine.compiler.environment import Environment
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.failing import fail
 from snowemu.engine.compiler.temporal import epochs, reading, resolution, zones
 from snowemu.engine.compiler.temporal.resolution import clock_sql
-from snowemu.engine.compiler.variant_sql import constant, let, once
+from snowemu.engine.compiler.variant_sql import constant, let, once, sql_once
 from snowemu.engine.values import format_models, types
 from snowemu.engine.values.format_models import Layout
 from snowemu.engine.values.types import Kind
@@ -39,6 +41,9 @@ _WORTH_READING_AS_A_TIME = (r"\W*\d+\W*", r"\W*\d+:\d.*")
 _USUAL_DIGITS = {"year": r"\d{4}", "short_year": r"\d\d", "fraction": r"\d{1,6}"}
 _USUAL_SEPARATORS = frozenset("-/:.,_ T")
 _USUAL_WORDS = {"MON": "[A-Za-z]{3}", "MMMM": "[A-Za-z]{3}", "AM": "[AP]M", "PM": "[AP]M"}
+_USUAL_OFFSETS = {"TZH:TZM": r"[+-][01]\d:[0-5]\d", "TZHTZM": r"[+-][01]\d[0-5]\d"}
+_PADDED_OFFSET = r"regexp_replace(translate({0}, 'Zz:', '00'), '^[+-]?\d\d?$', '\000')"
+"""An offset such as Z, -8, 0530 or +05:30, as the digits of its hours and minutes."""
 _SPECIFIERS = {
     "year": "%Y",
     "short_year": "%y",
@@ -168,21 +173,35 @@ def _by_strptime(env: Environment, text: Expr, model: str, kind: Kind) -> Expr |
         clock = _with_fraction(read, text, pattern, layout)
     else:
         clock = _clock(f"CASE WHEN regexp_full_match({{0}}, {{1}}) THEN {read} END", text, pattern)
-    if ("year" in distinct or kind is Kind.TIME) and (direct := _as_the_model_writes(text, model)):
-        clock = expr.coalesce(direct, clock)
+    usual = _as_the_model_writes(model) if "year" in distinct or kind is Kind.TIME else None
+    if usual:
+        clock = expr.coalesce(_clock(usual.clock, text), clock)
     if "short_year" in groups:
         centuries = f"CAST(ceil(({env.setting('TWO_DIGIT_CENTURY_START')} - year({{0}})) / 100) AS INTEGER)"
         clock = clock_sql(f"{{0}} + to_centuries({centuries})", clock, returns=clock.type, keeps=0)
     if "offset" not in groups or kind not in zones.ZONED_KINDS:
         return zones.from_wall(env, clock, kind)
     offset = sql(f"regexp_extract({{0}}, {{1}}, {groups['offset']})", text, pattern, returns=types.TEXT)
-    given = zones.at_offset(clock, _minutes(offset))
+    hhmm = sql(f"TRY_CAST({_PADDED_OFFSET} AS INTEGER)", offset, returns=zones.MINUTES)
+    if usual:
+        hhmm = expr.coalesce(sql(usual.hhmm, text, returns=zones.MINUTES), hhmm)
+    given = zones.at_offset(clock, sql_once("{0} // 100 * 60 + {0} % 100", hhmm, returns=zones.MINUTES))
     return given if kind is Kind.TIMESTAMP_TZ else zones.instant(env, given)
 
 
-def _as_the_model_writes(text: Expr, model: str) -> Expr | None:
-    """The wall clock of a text with no stray blanks, which strptime reads as it is, five times as fast."""
-    tokens = format_models.tokens(model.strip())
+class _UsualReading(NamedTuple):
+    """Templates that are NULL for any other text. `hhmm` is the number that the offset spells."""
+
+    clock: str
+    hhmm: str
+
+
+def _as_the_model_writes(model: str) -> _UsualReading | None:
+    """The reading of a text with no stray blanks, which strptime takes as it is, five times as fast."""
+    tokens = list(format_models.tokens(model.strip()))
+    offset = tokens.pop().element if len(tokens) > 1 and tokens[-1].element in _USUAL_OFFSETS else ""
+    if not tokens:
+        return None
     fields = [format_models.field_of(token.element) for token in tokens]
     pattern = specifiers = ""
     for token, field, following in zip(tokens, fields, [*tokens[1:], format_models.Token()], strict=True):
@@ -199,7 +218,15 @@ def _as_the_model_writes(text: Expr, model: str) -> Expr | None:
         specifiers += _SPECIFIERS.get(field, token.text)
     if "meridiem" in fields:
         specifiers = specifiers.replace("%H", "%I")
-    return _clock(f"CASE WHEN {_matches(pattern)} THEN try_strptime({{0}}, '{specifiers}') END", text)
+    clock, hhmm = "{0}", "NULL"
+    if offset:
+        pattern += f"(?:Z|{_USUAL_OFFSETS[offset]})"
+        width = len(offset.replace("TZH", "+00").replace("TZM", "00"))
+        clock = f"left({{0}}, CASE WHEN ends_with({{0}}, 'Z') THEN -1 ELSE -{width} END)"
+        digits = f"CAST(replace(right({{0}}, {width}), ':', '') AS INTEGER)"
+        hhmm = f"CASE WHEN ends_with({{0}}, 'Z') THEN 0 ELSE {digits} END"
+    values = (f"try_strptime({clock}, '{specifiers}')", hhmm)
+    return _UsualReading(*(f"CASE WHEN {_matches(pattern)} THEN {value} END" for value in values))
 
 
 def _with_fraction(read: str, text: Expr, pattern: Expr, layout: Layout) -> Expr:
@@ -213,13 +240,6 @@ def _with_fraction(read: str, text: Expr, pattern: Expr, layout: Layout) -> Expr
     )
     patterns = map(expr.string, (layout.in_microseconds("0"), layout.pattern))
     return resolution.by_form(coarse, fine, text, pattern, *patterns, returns=types.TIMESTAMP_NTZ)
-
-
-def _minutes(offset: Expr) -> Expr:
-    """An offset such as Z, -8, 0530 or +05:30, by way of the number that its HHMM form spells."""
-    digits = r"regexp_replace(translate({0}, 'Zz:', '00'), '^[+-]?\d\d?$', '\000')"
-    template = f"invoke(lambda hhmm: hhmm // 100 * 60 + hhmm % 100, TRY_CAST({digits} AS INTEGER))"
-    return sql(template, offset, returns=zones.MINUTES)
 
 
 def _in_python(env: Environment, text: Expr, model: Expr, kind: Kind) -> Expr:

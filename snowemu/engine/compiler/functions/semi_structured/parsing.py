@@ -26,6 +26,8 @@ _RUN_OR_UNUSUAL_NUMBER = (
     rf"""(?:{variants.STRING}|[^"0-9-]|-?(?:[0-9]+|{_USUAL_FRACTION})[,\]}}\s])+|[-+.0-9eE]+"""
 )
 """Cuts valid JSON into pieces, of which only the unusual numbers end in a digit."""
+_MAY_BE_JSON = r"""(?i)^\W*(?:[\[{"'0-9]|true|false|null|nan|inf)"""
+"""How all that `json_reader.py` takes for a value starts. It spares Python most other texts."""
 _MOST_KEYS_COMPARED = 64
 """Up to so many keys, comparing each with the others is quicker than a hash table."""
 
@@ -39,27 +41,18 @@ def _parse_json(call: Invocation) -> Expr:
     return parse_json(call.env, text, allow_duplicates=parameter[-1] == "d", safe=call.name != "PARSE_JSON")
 
 
-def parse_json(
-    env: Environment, text: Expr, *, allow_duplicates: bool = False, safe: bool = False, sorts: bool = True
-) -> Expr:
-    """DuckDB reads the plain documents. Python reads the rest, and words the errors.
-
-    Unless it `sorts`, the result may only be read by a path, and what that finds must go through `in_order`.
-    """
+def parse_json(env: Environment, text: Expr, *, allow_duplicates: bool = False, safe: bool = False) -> Expr:
+    """DuckDB reads the plain documents. Python reads the rest, and words the errors."""
     if isinstance(text, expr.Literal):
         with contextlib.suppress(Error):  # bad text is an error only if a row gets to it
             return expr.Literal(_read(text.value, allow_duplicates, safe), types.VARIANT)
     reader = env.python_function(_read, ["VARCHAR", "BOOLEAN", "BOOLEAN"], "VARCHAR")
-    in_sql = f"json_normalize({_plain_json('{0}')})" if sorts else f"CAST({_plain_json('{0}')} AS VARCHAR)"
-    in_python = f"{reader}({{0}}, {allow_duplicates}, {safe})"
-    template = f"CASE WHEN {{0}} IS NOT NULL THEN coalesce({in_sql}, {in_python}) END"
-    return expr.Cast(stored.sql_once(template, text, returns=types.TEXT), types.VARIANT)
-
-
-def in_order(value: Expr) -> Expr:
-    """The stored form of a value whose keys may not be sorted."""
-    template = "CASE WHEN contains({0}, '{{') THEN CAST(json_normalize({0}) AS JSON) ELSE {0} END"
-    return stored.sql_once(template, value, returns=types.VARIANT)
+    is_asked = f"regexp_matches(text, {stored.constant(_MAY_BE_JSON)})" if safe else "text IS NOT NULL"
+    in_python = f"CASE WHEN {is_asked} THEN {reader}(text, {allow_duplicates}, {safe}) END"
+    plain = _plain_json("text")
+    template = stored.let(f"coalesce(json_normalize({plain}), {in_python})", text="{0}")
+    unsorted = stored.let(f"coalesce(CAST({plain} AS VARCHAR), {in_python})", text="{0}")
+    return expr.Cast(stored.Parsed(template, (text,), types.TEXT, unsorted=unsorted), types.VARIANT)
 
 
 def _plain_json(text: str) -> str:

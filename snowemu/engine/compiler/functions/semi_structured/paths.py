@@ -17,7 +17,7 @@ from snowemu.engine.compiler.conversions.semi_structured import held_number_text
 from snowemu.engine.compiler.environment import Environment
 from snowemu.engine.compiler.expr import Expr, sql
 from snowemu.engine.compiler.functions.semi_structured import arguments
-from snowemu.engine.compiler.functions.semi_structured.parsing import in_order, parse_json
+from snowemu.engine.compiler.functions.semi_structured.parsing import parse_json
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.compiler.registry import function
 from snowemu.engine.values import types, variants
@@ -27,6 +27,8 @@ from snowemu.exceptions import Error
 _LARGEST_INDEX = 2**31 - 1
 _MEMBER = "json_extract({0}, {1})"
 _ELEMENT = stored.let(stored.as_value("found"), found=_MEMBER)
+_PLAIN_PATH = r"\w+(?:\.\w+|\[[0-9]{1,9}\])*"
+"""DuckDB's paths spell these alike."""
 _STEP = re.compile(
     r"""(?:^|[.:])\s*(?:"(?P<quoted>(?:[^"]|"")*)"|(?P<bare>[^\s.:\[\]"']+))\s*"""
     r"""|\[\s*(?:(?P<index>[0-9]+)|'(?P<single>(?:[^']|'')*)'|"(?P<double>[^"]*)")\s*\]"""
@@ -124,19 +126,20 @@ def _get_path(call: Invocation) -> Expr:
 
 @function("JSON_EXTRACT_PATH_TEXT", args=2)
 def _json_extract_path_text(call: Invocation) -> Expr:
-    text, path = arguments.json_text(call), call.arg_as(1, types.TEXT)
-    if _is_given(path):
-        found = in_order(follow(parse_json(call.env, text, sorts=False), path.value))
-    else:
-        found = _at_path(call.env, parse_json(call.env, text), path)
-    return casts.cast(call.env, found, types.TEXT)
+    source = parse_json(call.env, arguments.json_text(call))
+    return casts.cast(call.env, _at_path(call.env, source, call.arg_as(1, types.TEXT)), types.TEXT)
 
 
 def _at_path(env: Environment, source: Expr, path: Expr) -> Expr:
     if _is_given(path):
         return follow(source, path.value)
     follower = env.python_function(_follow_in_python, ["VARCHAR", "VARCHAR"], "JSON")
-    return sql(f"{follower}({{0}}, {{1}})", source, path, returns=types.VARIANT)
+    in_sql = stored.let(stored.as_value("found"), found="json_extract({0}, '$.' || {1})")
+    template = (
+        f"CASE WHEN regexp_full_match({{1}}, {stored.constant(_PLAIN_PATH)}) THEN {in_sql} "
+        f"ELSE {follower}({{0}}, {{1}}) END"
+    )
+    return sql(template, source, path, returns=types.VARIANT)
 
 
 def follow(source: Expr, path: str) -> Expr:
