@@ -92,7 +92,7 @@ def test_to_json_prints_what_a_client_receives(cursor, settings):
     draw = random.Random(0)
     moments = [datetime(1960, 1, 1) + timedelta(seconds=draw.uniform(0, 3e9)) for _ in range(100)]
     moments += [datetime(2, 1, 1), datetime(999, 1, 1), datetime(1850, 1, 1), datetime(9999, 12, 31)]
-    store(cursor, [*map(str, moments), "2024-03-10 01:59:59.123456789", None])
+    store(cursor, [*map(str, moments), "2024-03-10 01:59:59.123456789", "2024-01-01 00:00:00.5", None])
     cursor.execute(f"alter session set {settings}")
     kinds = ("date", "timestamp_ntz", "timestamp_ltz", "timestamp_tz", "timestamp_ntz::time")
     odd = "decode(id, 1, '\ufdd0D', 2, '\"\ufdd0N1', 3, '\ufdd0N1\"', 'plain')"

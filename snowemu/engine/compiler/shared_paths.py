@@ -110,10 +110,8 @@ def _position(document: Expr, uses: Sequence[_Use], steps: Sequence[plan.Unary])
         for earlier, step in enumerate(steps[:first]):
             if isinstance(step, plan.Unnest) and document in step.input.columns:
                 position = min(position, earlier)
-    else:
-        is_always_computed = any(use.step == first and not use.is_guarded for use in uses)
-        if not is_always_computed or document.shape.is_volatile or document.shape.has_subquery:
-            return None
+    elif document.shape.is_volatile or document.shape.has_subquery or any(use.is_guarded for use in uses):
+        return None
     extractions = {(use.path, use.step) for use in uses}
     return position if len(extractions) > 1 or position < first else None
 
