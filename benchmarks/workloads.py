@@ -68,7 +68,7 @@ WORKLOADS = {
     ),
     "FLATTEN, recursive": (
         "SELECT path, value FROM typed, LATERAL FLATTEN(doc, RECURSIVE => TRUE) WHERE shop < 400",
-        "SELECT fullkey, value FROM (FROM typed WHERE shop < 400), json_tree(doc)",
+        "SELECT fullkey, value FROM (FROM typed WHERE shop < 400), json_tree(doc) WHERE parent IS NOT NULL",
     ),
     "four paths of one document": typed(
         "doc:order::INT AS a, doc:buyer.login::VARCHAR AS b, doc:reading::FLOAT AS c, doc:at::DATE",

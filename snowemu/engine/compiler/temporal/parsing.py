@@ -182,7 +182,7 @@ def _by_strptime(env: Environment, text: Expr, model: str, kind: Kind) -> Expr |
     if "offset" not in groups or kind not in zones.ZONED_KINDS:
         return zones.from_wall(env, clock, kind)
     offset = sql(f"regexp_extract({{0}}, {{1}}, {groups['offset']})", text, pattern, returns=types.TEXT)
-    hhmm = sql(f"TRY_CAST({_PADDED_OFFSET} AS INTEGER)", offset, returns=zones.MINUTES)
+    hhmm: Expr = sql(f"TRY_CAST({_PADDED_OFFSET} AS INTEGER)", offset, returns=zones.MINUTES)
     if usual:
         hhmm = expr.coalesce(sql(usual.hhmm, text, returns=zones.MINUTES), hhmm)
     given = zones.at_offset(clock, sql_once("{0} // 100 * 60 + {0} % 100", hhmm, returns=zones.MINUTES))
