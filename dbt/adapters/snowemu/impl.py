@@ -178,12 +178,20 @@ class SnowemuAdapter(SQLAdapter):
         }
 
     def expand_column_types(self, goal: BaseRelation, current: BaseRelation) -> None:
+        self.lengthen_columns(
+            current, self.get_columns_in_relation(goal), self.get_columns_in_relation(current)
+        )
+
+    @available
+    def lengthen_columns(
+        self, relation: BaseRelation, incoming: list[SnowemuColumn], present: list[SnowemuColumn]
+    ) -> None:
         """Lengthen the text columns that are too short for the incoming rows. Each keeps its collation."""
-        incoming = {column.name: column for column in self.get_columns_in_relation(goal)}
-        for column in self.get_columns_in_relation(current):
-            wider = incoming.get(column.name)
+        by_name = {column.name: column for column in incoming}
+        for column in present:
+            wider = by_name.get(column.name)
             if wider and column.can_expand_to(wider):
-                self.alter_column_type(current, column.name, wider.data_type + column.collate_clause)
+                self.alter_column_type(relation, column.name, wider.data_type + column.collate_clause)
 
     def get_catalog_for_single_relation(self, relation: Any) -> CatalogTable | None:
         stored = relation.as_case_sensitive()

@@ -34,7 +34,8 @@
       {%- endif -%}
     {%- endcall %}
 
-    {% do adapter.expand_target_column_types(from_relation=batch, to_relation=relation) %}
+    {# As `adapter.expand_target_column_types`, for which dbt would build two more Jinja contexts. #}
+    {% do adapter.lengthen_columns(relation, get_columns_in_relation(batch), get_columns_in_relation(relation)) %}
     {% set columns = process_schema_changes(on_schema_change, batch, existing) or get_columns_in_relation(existing) %}
     {% call statement('main') -%}
       {{ adapter.get_incremental_strategy_macro(context, strategy)({
