@@ -8,6 +8,8 @@ from snowemu.engine import bulk
 from snowemu.files.spellings import SPACERS, Spelling
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_PADDED_DATE = r"\d\d\W\d\d\W\d{4}"
+"""Its parts stand at known places, which spares the pattern that finds them."""
 _DATE_IN_DIGITS = r"(?:19|2\d)\d{6}|-?\d{9,19}"
 """20260131, or time since 1970. A smaller number may be a spreadsheet's count of days, so it is refused."""
 
@@ -29,7 +31,9 @@ def let(name: str, value: str, body: str) -> str:
 def number(text: str, mark: str) -> str:
     thousands = "," if mark == "." else "."
     replaced = bulk.string_sql(f"{mark}\u2212({thousands}{SPACERS})")
-    return rf"regexp_replace(translate({text}, {replaced}, '.--'), '^(.+)-$', '-\1')"
+    of_any = rf"regexp_replace(translate({text}, {replaced}, '.--'), '^(.+)-$', '-\1')"
+    is_bare = matches(text, f"-?[0-9{mark}]+")  # as most are, and they need far less work
+    return f"CASE WHEN {is_bare} THEN replace({text}, '{mark}', '.') ELSE {of_any} END"
 
 
 def unrounded(plain: str, scale: int) -> str:
@@ -46,9 +50,14 @@ def date(text: str, order: str) -> str:
     year = "CASE WHEN length(part.y) > 2 THEN '' WHEN part.y < '70' THEN '20' ELSE '19' END || part.y"
     month = f"coalesce(CAST(list_position({_MONTHS}, lower(part.m[:3])) AS VARCHAR), part.m)"
     time = f"CASE WHEN part.clock = '' THEN '' ELSE ' ' || {clock('part.clock')} END"
-    return let(
+    of_any = let(
         "part", parts, f"{year} || '-' || lpad({month}, 2, '0') || '-' || lpad(part.d, 2, '0') || {time}"
     )
+    if order == "ymd":
+        return of_any
+    two_digits = {order[0]: f"{text}[1:2]", order[1]: f"{text}[4:5]"}
+    of_padded = f"concat({text}[7:], '-', {two_digits['m']}, '-', {two_digits['d']})"
+    return f"CASE WHEN {matches(text, _PADDED_DATE)} THEN {of_padded} ELSE {of_any} END"
 
 
 def date_in_digits(text: str) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from snowemu.engine import bulk
 from snowemu.files import respelling
@@ -13,8 +14,9 @@ from snowemu.files.respelling import any_of, matches
 from snowemu.files.sheets import InputFile
 from snowemu.files.spellings import BLANKS, MISSING, Family, Spelling, spelling_of
 
-_VALUES_AT_ONCE = 50
+VALUES_AT_ONCE = 50
 _LONGEST_SPELLED = 500
+_Cells = Sequence[tuple[int, Any]]
 
 
 class Example(NamedTuple):
@@ -31,13 +33,13 @@ class Digits(NamedTuple):
 
 
 class TextColumn:
-    """`cell` is DuckDB SQL for the column's text in `table`.
+    """`cell` is DuckDB SQL for the column's text in `table`. `top` has its first rows' numbers and cells.
 
     `examples` has the first value of each spelling. The search ends at a value that is just text.
     `usual` is the commonest family among the first values.
     """
 
-    def __init__(self, file: InputFile, header: str, table: str, cell: str) -> None:
+    def __init__(self, file: InputFile, header: str, table: str, cell: str, top: _Cells) -> None:
         self.header = header
         self.name = column_name(header)
         self.cell = cell
@@ -47,29 +49,33 @@ class TextColumn:
         self._table = table
         self._has_blanks = False
         self._digits: dict[str, Digits] = {}
-        self._find_spellings()
+        self._find_spellings(top)
 
-    def _find_spellings(self) -> None:
-        trimmed, start = f"trim({self.cell}, '{BLANKS}')", 0
-        while Family.TEXT not in self.families:
-            blanks = f"[{BLANKS}]*" if self._has_blanks else ""
-            is_known = matches(self.cell, f"{blanks}(?:{any_of(self.examples)}){blanks}")
-            found = self._file.query(
-                f"SELECT rowid, left({trimmed}, {_LONGEST_SPELLED}), {trimmed} <> {self.cell} "
-                f"FROM {self._table} WHERE rowid >= {start} AND NOT {is_known} LIMIT {_VALUES_AT_ONCE}"
-            )
+    def _find_spellings(self, top: _Cells) -> None:
+        found = top if all(cell is not None for _, cell in top) else self._unknown_from(0)
+        while True:
             counts: Counter[Family] = Counter()
-            for row, text, has_blanks in found:
+            for row, cell in found:
+                text = cell.strip(BLANKS)[:_LONGEST_SPELLED]
                 spelling = spelling_of(text if len(text) < _LONGEST_SPELLED else f"{text}...")
                 self.examples.setdefault(spelling, Example(row, text))
-                self._has_blanks |= has_blanks
+                self._has_blanks |= cell != cell.strip(BLANKS)
                 counts[spelling.family] += 1
             del counts[Family.MISSING]
             if counts and self.usual is Family.MISSING:
                 [(self.usual, _)] = counts.most_common(1)
-            if len(found) < _VALUES_AT_ONCE:
+            if len(found) < VALUES_AT_ONCE or Family.TEXT in self.families:
                 return
-            start = found[-1][0] + 1
+            found = self._unknown_from(found[-1][0] + 1)
+
+    def _unknown_from(self, start: int) -> _Cells:
+        """The next cells that have none of the spellings found so far."""
+        blanks = f"[{BLANKS}]*" if self._has_blanks else ""
+        is_known = matches(self.cell, f"{blanks}(?:{any_of(self.examples)}){blanks}")
+        return self._file.query(
+            f"SELECT rowid, {self.cell} FROM {self._table} "
+            f"WHERE rowid >= {start} AND NOT {is_known} LIMIT {VALUES_AT_ONCE}"
+        )
 
     @property
     def families(self) -> set[Family]:

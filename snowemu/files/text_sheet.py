@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import Any
 
 from snowemu.engine import DataType, Kind, bulk, types
 from snowemu.exceptions import DataError
@@ -13,7 +14,7 @@ from snowemu.files import respelling
 from snowemu.files.respelling import any_of, matches
 from snowemu.files.sheets import InputFile, Sheet, shown
 from snowemu.files.spellings import SPELLINGS, Family
-from snowemu.files.text_column import Example, TextColumn
+from snowemu.files.text_column import VALUES_AT_ONCE, Example, TextColumn
 
 _MARKS = {"point": ".", "comma": ","}
 _NAME_OF_VERSIONS = re.compile(r"(?i:(.*[\W_])?(version|ver|release))\s*|.*[a-z]Version")
@@ -36,7 +37,7 @@ class TextSheet(Sheet):
         commas_are_free: bool = False,
     ) -> None:
         super().__init__(file, headers, table, place)
-        self.column = cache(lambda at: TextColumn(file, headers[at], table, self.text_sql(at)))
+        self.column = cache(self._column)
         self._cells = cells
         self._commas_are_free = commas_are_free
         self._inferred: set[int] = set()
@@ -44,6 +45,16 @@ class TextSheet(Sheet):
 
     def text_sql(self, position: int) -> str:
         return self._cells[position]
+
+    def _column(self, position: int) -> TextColumn:
+        top = [(row[0], row[position + 1]) for row in self._first_rows]
+        return TextColumn(self.file, self.headers[position], self.table, self.text_sql(position), top)
+
+    @cached_property
+    def _first_rows(self) -> list[tuple[Any, ...]]:
+        """One query for all the columns, as a file may have hundreds."""
+        cells = ", ".join(map(self.text_sql, range(len(self.headers))))
+        return self.file.query(f"SELECT rowid, {cells} FROM {self.table} LIMIT {VALUES_AT_ONCE}")
 
     def _columns(self) -> list[TextColumn]:
         return [self.column(position) for position in range(len(self.headers))]
