@@ -18,7 +18,7 @@ from snowemu.engine.values import types, variants
 _HAS_SCHEME = "regexp_matches(url, '^[A-Za-z][A-Za-z0-9+.-]*:')"
 _URL_PARTS = {
     "fragment": "(?s)#(.*)",
-    "host": r"^[^:]*://([^/?#]*?)(?::\d*)?(?:[/?#]|$)",
+    "host": "^[^:]*://([^/?#]*)",  # with any port
     "path": "^[^:]*:(?://[^/?#]*/?)?([^?#]*)",
     "port": r"^[^:]*://[^/?#]*:(\d*)(?:[/?#]|$)",
     "query": r"^[^?#]*\?([^#]*)",
@@ -63,7 +63,11 @@ def _of_url(value: str, excuse: str = "NULL") -> str:
 
 def _url_part(name: str) -> str:
     """Empty text if the URL lacks it."""
-    return f"regexp_extract(url, '{_URL_PARTS[name]}', 1)"
+    part = f"regexp_extract(url, '{_URL_PARTS[name]}', 1)"
+    if name != "host":
+        return part
+    without_port = r"CASE WHEN contains(host, ':') THEN regexp_replace(host, ':\d*$', '') ELSE host END"
+    return variant_sql.let(without_port, host=part)
 
 
 def _url_member(name: str) -> str:

@@ -27,7 +27,7 @@ from snowemu.engine.compiler.functions.arguments import (
 )
 from snowemu.engine.compiler.invocation import Invocation
 from snowemu.engine.compiler.registry import ANY_NUMBER, function, simple
-from snowemu.engine.compiler.variant_sql import joined
+from snowemu.engine.compiler.variant_sql import joined, let
 from snowemu.engine.values import types
 
 _WORD_DELIMITERS = ' \t\n\r\f\v!?@"^#$&~_,.:;+-*%/|\\[](){}<>'
@@ -115,9 +115,14 @@ def initcap(call: Invocation) -> Expr:
 @function("TRIM", "LTRIM", "RTRIM", args=(1, 2))
 def trim(call: Invocation) -> Expr:
     value, unwanted = text(call, 0), text(call, 1, " ")
+    template = f"{call.name.lower()}({{0}}, {{1}})"
     if call.count == 2:
         arguments.require_exact_matching(call, value, unwanted)
-    return sql(f"{call.name.lower()}({{0}}, {{1}})", value, unwanted, returns=value.type, strict=True)
+    else:  # most values have no blanks around them, and DuckDB's trim is slow to find that out
+        trimmed = template.format("text", "' '")
+        has_blanks = "starts_with(text, ' ') OR ends_with(text, ' ')"
+        template = let(f"CASE WHEN {has_blanks} THEN {trimmed} ELSE text END", text="{0}")
+    return sql(template, value, unwanted, returns=value.type, strict=True)
 
 
 @function("SUBSTR", "SUBSTRING", args=(2, 3))
