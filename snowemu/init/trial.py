@@ -55,6 +55,7 @@ class _Trial:
         self._builder = Builder(project, account, hooks)
         self._tester = Tester(project, account, self._builder.started)
         self._known = known
+        self._standings: set[object] = set()
         self.every_step = steps_of(project, list(filter(can_be_tried, project.nodes("test"))))
         self.steps = [step for step in self.every_step if not step.is_test or has_own_sql(step.node)]
         """Those whose SQL is read."""
@@ -117,12 +118,21 @@ class _Trial:
         return [step for step in self.steps if step in needed]
 
     def _build(self, stage: str, steps: Sequence[Step], *, fully: bool) -> bool:
-        """Whether it showed anything new about the sources."""
+        """Whether it showed anything new about the sources, and they are worth inferring again."""
         has_learnt = False
         for position, step in enumerate(steps, 1):
             has_learnt |= self._builder.bring_up_to_date(step, fully=fully)
             self._progress(stage, position, len(steps))
-        return has_learnt
+        return self._has_moved_on(stage) and has_learnt
+
+    def _has_moved_on(self, stage: str) -> bool:
+        """Jinja echoes our guesses, so a type may swing back and forth for ever while nothing is gained."""
+        errors = frozenset((step, step.error) for step in self.steps if step.error)
+        tables = self._account.generated.tables.values()
+        columns = frozenset((table.name, column) for table in tables for column in table.columns)
+        is_new = (stage, errors, columns) not in self._standings
+        self._standings.add((stage, errors, columns))
+        return is_new
 
     def _build_and_test(self, stage: str, steps: Sequence[Step]) -> None:
         for position, step in enumerate(steps, 1):
