@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections import defaultdict
 from collections.abc import Sequence
@@ -41,6 +42,7 @@ class TrialAccount:
         self._schemas: set[Name] = set()
         self._types: dict[str, DataType | None] = {}
         self._existing: dict[Name, ExistingTable] = {}
+        self._view_columns: dict[Name, dict[str, DataType]] = {}
         self._versions: dict[Name, int] = {}
         for name, kind in known.stand_ins.items():
             self.add_stand_in(name, kind)
@@ -72,11 +74,11 @@ class TrialAccount:
         found = self._inspector.relation(name)
         if found and found.columns:
             return {column.name: column.type for column in found.columns}
-        try:
-            is_system_view = name[0] == "SNOWFLAKE" or name[1] == "INFORMATION_SCHEMA"
-            return self.describe(f"select * from {quoted(name)}") if found or is_system_view else None
-        except Error:
-            return None
+        is_system_view = name[0] == "SNOWFLAKE" or name[1] == "INFORMATION_SCHEMA"
+        if name not in self._view_columns and (found or is_system_view):
+            with contextlib.suppress(Error):
+                self._view_columns[name] = self.describe(f"select * from {quoted(name)}")
+        return self._view_columns.get(name)
 
     def version(self, name: Name) -> int:
         """A number that stands for all that the table was made from."""
@@ -85,6 +87,7 @@ class TrialAccount:
     def note_change(self, name: Name, made_from: str) -> None:
         self._versions[name] = hash(made_from)
         self._existing.pop(name, None)
+        self._view_columns.pop(name, None)
 
     def existing(self, name: Name) -> ExistingTable | None:
         is_known = name in self._existing or name in self.generated.tables

@@ -126,8 +126,8 @@ def test_a_table_gains_nanoseconds_under_a_reader(tmp_path, monkeypatch):
         reader.cursor().execute("create table t as select '2024-01-01'::timestamp as at")
         write_sql = Executor.sql
 
-        def write_sql_then_insert(executor, query):
-            sql = write_sql(executor, query)
+        def write_sql_then_insert(*arguments):
+            sql = write_sql(*arguments)
             monkeypatch.undo()
             writer.cursor().execute(f"insert into t values ('{TEXT}')")
             return sql

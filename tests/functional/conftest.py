@@ -7,6 +7,7 @@ from collections import namedtuple
 
 import pytest
 from dbt.adapters.factory import reset_adapters
+from dbt.deprecations import reset_deprecations
 from dbt.tests.fixtures.project import *  # noqa: F403 (as a plugin it would load dbt for every test)
 from dbt.tests.util import run_dbt, write_file
 from dbt_common.behavior_flags import BehaviorFlagRendered
@@ -111,3 +112,9 @@ def show(account):
         return {column.name: value for column, value in zip(cursor.description, values, strict=True)}
 
     return row
+
+
+@pytest.fixture(autouse=True)
+def no_earlier_deprecations():
+    """dbt counts them for the whole process, so `--warn-error` would fail on those of another test."""
+    reset_deprecations()

@@ -68,7 +68,7 @@ def test_a_folder_that_is_not_the_users_alone_is_not_trusted(tmp_path, monkeypat
 
 
 def test_another_version_is_named_and_not_attached_to(shared, monkeypatch):
-    monkeypatch.setattr("snowemu.engine.attachment.opening.VERSION", "snowemu 99")
+    monkeypatch.setattr("snowemu.engine.attachment.access.VERSION", "snowemu 99")
     with pytest.raises(snowemu.OperationalError, match=r"which runs snowemu .* cannot admit snowemu 99"):
         snowemu.connect(shared, wait=0)
 

@@ -54,7 +54,7 @@ def test_a_read_only_file_is_refused_and_left_alone(path):
     path.chmod(0o444)
     program = """
 import os, sys, snowemu
-snowemu.connect().close()
+snowemu.connect(sys.argv[1] + ".other").close()  # another user may be unable to import what that takes
 if os.geteuid() == 0:
     os.seteuid(65534)
 snowemu.connect(sys.argv[1])

@@ -222,20 +222,30 @@ class Row:
             if len(slots) == 1 or not any(self._cell(slot).usual for slot in slots):
                 continue
             for slot in slots:
-                cell = self._cell(slot)
-                suiting = {value for value in {row[slot.name] for row in rows} if cell.allows(value)}
-                rows = [row for row in rows if row[slot.name] in suiting] or rows
+                rows = _suiting(rows, slot.name, self._cell(slot))
             for slot in slots:
                 if isinstance(wanted := self._value(slot), datetime):
-                    rows = [min(rows, key=lambda row: _distance(row[slot.name], wanted))]
+                    rows = [_nearest(rows, slot.name, wanted)]
             chosen = rows[self.number % len(rows)] if rows else {}
             for slot in slots:
                 if (value := chosen.get(slot.name)) is not None:
                     self.attempt(lambda: self.require(slot, "=", value))  # noqa: B023
 
 
-def _distance(value: Constant, wanted: datetime) -> timedelta:
-    return abs(value - wanted) if isinstance(value, datetime) else timedelta.max
+def _suiting(rows: list[dict[str, Constant]], column: str, cell: Cell) -> list[dict[str, Constant]]:
+    """The rows whose value the cell allows, or all if there is none."""
+    if len(cell.slots) == 1 and all(kind in ("in", "not null") for kind, _ in cell.conditions):
+        return [row for row in rows if row[column] is not None] or rows
+    allowed = set(filter(cell.allows, {row[column] for row in rows}))
+    return [row for row in rows if row[column] in allowed] or rows
+
+
+def _nearest(rows: list[dict[str, Constant]], column: str, wanted: datetime) -> dict[str, Constant]:
+    def distance(row: dict[str, Constant]) -> timedelta:
+        value = row[column]
+        return abs(value - wanted) if isinstance(value, datetime) else timedelta.max
+
+    return min(rows, key=distance)
 
 
 def put_example(example: Example, slot: Slot, value: Any) -> None:
