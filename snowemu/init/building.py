@@ -148,7 +148,10 @@ class Builder:
     def _create(self, step: Step, *, in_dbt: bool) -> None:
         """A view is then made a table, so that its readers need not compute it again."""
         if in_dbt:
-            self._account.make_room(step.name)
+            if step.is_snapshot and (source := self._account.generated.tables.get(step.name)):
+                self._account.regenerate([source])  # as the first real run will find it
+            else:
+                self._account.make_room(step.name)
             for run in self._project.run([step.node], lambda: self.started, hooks=False):
                 step.error, step.cause = run.error, run.cause
                 if step.hooks:
@@ -162,6 +165,8 @@ class Builder:
 
     def _stand_in(self, step: Step) -> bool:
         """An empty table for a step that compiles, so that those which read it can still be tried."""
+        if step.is_snapshot and step.name in self._account.generated.tables:
+            return True
         with contextlib.suppress(Error):
             self._account.make_room(step.name)
             if step.rendering and step.rendering.sql and step.node.resource_type == "model":

@@ -58,7 +58,7 @@ class Repairs:
         """Those that each step depends on, and that may be changed."""
         self._changeable = account.generated.tables.keys() - fixed
         for step in steps:
-            own = frozenset(self._changeable.intersection(step.inputs))
+            own = frozenset(self._changeable.intersection([step.name, *step.inputs]))
             self._tables[step] = own.union(*(self._tables[parent] for parent in step.parents))
 
     def run(self) -> None:

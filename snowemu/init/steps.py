@@ -81,6 +81,10 @@ class Step:
         return bool(self.node.resource_type == "test")
 
     @property
+    def is_snapshot(self) -> bool:
+        return bool(self.node.resource_type == "snapshot")
+
+    @property
     def is_stored(self) -> bool:
         return not self.is_test and not self.node.is_ephemeral_model
 

@@ -21,7 +21,7 @@ from snowemu.sources.inference.settling import Settlement
 from snowemu.sources.inference.shapes import Item, Shape, likeliest, open_stars
 from snowemu.sources.inference.slots import Weight
 from snowemu.sources.inference.survey import Jinja, PivotedValues, Survey
-from snowemu.sources.inference.terms import NULL, Fingerprint, Literal, Term
+from snowemu.sources.inference.terms import NULL, TRUE, Either, Fingerprint, Literal, Option, Term
 from snowemu.sources.inference.witnesses import add_examples
 from snowemu.sources.tables import Sources
 
@@ -101,7 +101,7 @@ class Surveyor:
                 uses.read_as(wanted, data_type, Weight.LIKELY)
         for table, column in step.missing_columns:
             survey.relation(table).column(column)
-        if step.node.resource_type == "snapshot":
+        if step.is_snapshot:
             shape = _as_snapshot(survey, step, shape)
         if step.incremental_query:
             with survey.seeing(step.name, shape):
@@ -135,6 +135,10 @@ class Surveyor:
                 expectations.note_test(step.node, shape, models)
             elif step.on_generated:
                 expectations.note(step.node, shape)
+            if step.name in survey.drafts and step.is_snapshot:  # it merges into the generated rows
+                table = survey.relation(step.name)
+                expectations.note(step.node, table)
+                uses.required(table.column(_snapshot_column(step, "dbt_scd_id")), unique=True)
         expectations.finish()
         survey.finish()
 
@@ -157,6 +161,10 @@ def _read_python(code: str, inputs: Sequence[Shape]) -> None:
             uses.read_as(term, types.INTEGER)
 
 
+def _snapshot_column(step: Step, usual_name: str) -> str:
+    return stored_name(getattr(step.node.config.snapshot_meta_column_names, usual_name, None) or usual_name)
+
+
 def _as_snapshot(survey: Survey, step: Step, shape: Shape) -> Shape:
     config = step.node.config
     now = Literal(survey.now, types.TIMESTAMP_NTZ)
@@ -166,12 +174,11 @@ def _as_snapshot(survey: Survey, step: Step, shape: Shape) -> Shape:
         "dbt_scd_id": Fingerprint(types.TEXT, (key,)),
         "dbt_updated_at": updated_at,
         "dbt_valid_from": updated_at,
-        "dbt_valid_to": NULL,
+        "dbt_valid_to": Either([Option(TRUE, NULL), Option(Literal(False), updated_at)], ranked=True),
         "dbt_is_deleted": Literal("False"),
     }
     items: list[Item] = []
     for usual_name, term in terms.items():
         if usual_name != "dbt_is_deleted" or config.get("hard_deletes") == "new_record":
-            name = getattr(config.snapshot_meta_column_names, usual_name, None) or usual_name
-            items.append((stored_name(name), term))
+            items.append((_snapshot_column(step, usual_name), term))
     return Shape([*shape.items, *items], shape.exists, shape.inputs, shape.joins)

@@ -5,8 +5,11 @@ Jinja that looks at tables gives its real SQL only once they are there, and that
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable, Sequence
+import logging
+import warnings
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from snowemu.init.building import Builder
@@ -33,11 +36,25 @@ def infer_sources(project: Project, known: Sources, catalog: Path | None, progre
     target = project.adapter.connections.account
     target.loads_sources_file = False
     try:
-        with target.connect() as connection:
+        with _without_warnings(), target.connect() as connection:
             return _Trial(project, TrialAccount(connection, known), known, catalog, progress).run()
     finally:
         project.adapter.cleanup_connections()
         target.release()
+
+
+@contextlib.contextmanager
+def _without_warnings() -> Iterator[None]:
+    """Those of sqlglot about SQL that it cannot read, and of dbt's reader of seeds, would bury the report."""
+    logger = logging.getLogger("sqlglot")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)
+            yield
+    finally:
+        logger.setLevel(level)
 
 
 class _Trial:

@@ -137,7 +137,7 @@ class RowQuery:
         return value is None or not column.elements or str(value).startswith("[")
 
     def _object(self, place: _Place) -> str:
-        members = []
+        members, is_array = [], place.column.holds == types.ARRAY
         for name, field in place.column.fields.items():
             given = {
                 row: each[name]
@@ -147,10 +147,10 @@ class RowQuery:
             member = replace(
                 place, name=name, column=field, given=given, dice=place.dice.named("field", name)
             )
-            members.append(
-                f"{bulk.string_sql(json.dumps(name, ensure_ascii=False) + ':')} || {self._json(member)}"
-            )
-        return f"('{{' || concat_ws(',', {', '.join(members)}) || '}}')"
+            key = "" if is_array else json.dumps(name, ensure_ascii=False) + ":"
+            members.append(f"{bulk.string_sql(key)} || {self._json(member)}")
+        opening, closing = "[]" if is_array else "{}"
+        return f"('{opening}' || concat_ws(',', {', '.join(members)}) || '{closing}')"
 
     def _array(self, place: _Place, elements: Column) -> str:
         given = {row: each for row, each in place.given.items() if not self._is_whole(place.column, each)}

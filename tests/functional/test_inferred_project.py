@@ -189,6 +189,8 @@ AWKWARD = {
 sources:
   - name: raw
     tables: [{name: tickets}, {name: prices}, {name: passes}, {name: games}, {name: teams}, {name: fans}]
+  - name: kept
+    tables: [{name: team_history}]
   - name: lake
     tables: [{name: logs, external: {location: "@logs", partitions: [{name: day, data_type: date}]}}]
 models:
@@ -212,6 +214,16 @@ with sides as (
 select s.game_id, s.team_id, t.grade from sides s join {{ source('raw', 'teams') }} t on t.id = s.team_id""",
     "models/passes.sql": """{{ config(materialized='table') }}
 select 1 / regexp_count(code, '^PASS') as share from {{ source('raw', 'passes') }}""",
+    "snapshots/team_history.sql": """
+{% snapshot team_history %}
+{{ config(unique_key='id', strategy='timestamp', updated_at='edited', target_schema='kept') }}
+select * from {{ source('raw', 'teams') }}
+{% endsnapshot %}""",
+    "models/teams.sql": """
+select edited::timestamp_tz as e, loaded::int as l, loaded::timestamp as t, pro:yes as p
+from {{ source('raw', 'teams') }}""",
+    "models/past_teams.sql": """
+select loaded::timestamp as t, pro::boolean as p from {{ source('kept', 'team_history') }}""",
     "models/retired.sql": "{{ config(enabled=false) }} select 1 as id",
     "models/fans.sql": """{{ config(materialized='table', post_hook='delete from {{ this }} where banned') }}
 select * from {{ source('raw', 'fans') }}""",
@@ -223,7 +235,7 @@ select * from {{ source('raw', 'fans') }}""",
 def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monkeypatch, capsys):
     enter(tmp_path, monkeypatch, AWKWARD)
     report = snowemu("init")
-    assert "5 of 5 models built" in report, report
+    assert "7 of 7 models built" in report, report
     assert "3 of 4 data tests passed" in report, report
     assert "RAW.PASSES is left empty, so what reads it is not tested. passes fails" in report
     assert "Division by zero" in report

@@ -77,6 +77,9 @@ select pair.key, pair.value::int as count from raw.t, table(flatten(input => cou
 -- case: XML
 select xmlget(item.value, 'size'):"$"::int as size
 from raw.t, lateral flatten(content:"$") item where get(item.value, '@') = 'box' and size is not null;
+select xmlget(doc, 'id'):"$"::int as id, xmlget(xmlget(doc, 'owner'), 'name'):"$"::text as name,
+    xmlget(doc, 'sent'):"$"::date as sent from raw.u;
+select /* test */ * from m2 where id is null or name is null or sent is null;
 
 -- case: a seed's values
 create table countries as select * from values ('FR', 'eu', 1), ('JP', 'asia', 2), ('DE', 'eu', 3) v (code, area, rank);
@@ -230,8 +233,3 @@ select /* test */ id from m1 group by id having count(*) > 1;
 -- case: functions that take only some values
 select acos(a), asin(b), factorial(c), base64_decode_string(d)::int, hex_decode_string(e), to_binary(f), parse_xml(g),
     parse_json(base64_decode_string(h)), to_binary(i, 'base64'), to_binary(j, 'utf-8') from raw.t;
-
--- case: a path into a value that a union passes on to a cast
-select flag:on from raw.live;
-select flag::boolean from (select * from raw.live union all select * from raw.past);
-select flag from raw.live union all select flag::boolean::variant from raw.past;

@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from snowemu.engine import Kind, Name
+from snowemu.engine import Kind, Name, types
 from snowemu.sources.behaviour import BEHAVIOUR_KEYS, read_behaviour
 from snowemu.sources.domains import count_of_values
 from snowemu.sources.file import scalars
@@ -191,7 +191,9 @@ def _check_settings(label: str, column: Column, settings: dict[str, Node]) -> No
     is_open = own.kind in (Kind.TEXT, Kind.VARIANT)
     is_epoch = (column.format or "").lower().startswith("epoch")
     problems = {
-        "fields": shape not in (Kind.TEXT, Kind.VARIANT, Kind.OBJECT) and f"a {shape.value} has none",
+        "fields": shape not in (Kind.TEXT, Kind.VARIANT, Kind.OBJECT)
+        and column.holds != types.ARRAY
+        and f"a {shape.value} has none",
         "elements": (shape not in (Kind.TEXT, Kind.VARIANT, Kind.ARRAY) and f"a {shape.value} has none")
         or (bool(column.fields) and "it has `fields`, and cannot be both an object and an array"),
         "holds": not (

@@ -30,8 +30,10 @@ class Typing:
 
 def settle_types(slots: Sequence[Slot]) -> dict[Slot, Typing]:
     contents: dict[Slot, DataType] = {}
+    origins = {slot: slot.filled_from for slot in slots if slot.filled_from and not slot.stated}
+    for slot, origin in origins.items():
+        _share_uses(slot, origin)
     for slot in slots:
-        _share_casts(slot)
         if content := _shown_by_use(slot):
             contents[slot] = content
     _pass_on(contents, list(contents))
@@ -46,7 +48,7 @@ def settle_types(slots: Sequence[Slot]) -> dict[Slot, Typing]:
         is_guess = not (slot in shown or slot.stated or slot.needs_variant or content in slot.contents)
         meets_numbers = any(contents.get(other, types.TEXT).is_numeric for other in slot.alike)
         typings[slot] = Typing(_stored(slot, content), content, is_guess, meets_numbers)
-    return typings
+    return typings | {slot: typings[origin] for slot, origin in origins.items()}
 
 
 def _pass_on(contents: dict[Slot, DataType], known: list[Slot]) -> None:
@@ -81,12 +83,14 @@ def _shown_by_use(slot: Slot) -> DataType | None:
     return common
 
 
-def _share_casts(slot: Slot) -> None:
-    """A document's values may end up in a column that it is merged with, as in a snapshot's."""
-    for other in slot.alike if slot.fields or slot.elements else ():
-        if _is_cast_to_a_scalar(other):
-            for data_type, weight in other.contents.items():
-                slot.read_as(data_type, weight)
+def _share_uses(slot: Slot, origin: Slot) -> None:
+    for data_type, weight in slot.contents.items():
+        origin.read_as(data_type, weight)
+    origin.format = slot.format = origin.format or slot.format
+    origin.needs_text |= slot.needs_text
+    origin.needs_variant |= slot.needs_variant
+    origin.needs_number |= slot.needs_number
+    origin.needs_own_type |= slot.needs_own_type
 
 
 def _is_cast_to_a_scalar(slot: Slot) -> bool:

@@ -28,6 +28,8 @@ class Row:
         self.is_written = is_written
         self._columns, self.now = columns, now
         self._facts: dict[Hashable, Any] = {}
+        self.keeps_its_day = False
+        """While it is set, no time may be moved to another recent day."""
         self._trail: list[tuple[Hashable, Any]] = []
 
     # Trying, and taking back.
@@ -85,6 +87,8 @@ class Row:
     def _put(self, cell: Cell) -> bool:
         choice = cell.choice(self.number, self.now)
         if choice is Special.IMPOSSIBLE:
+            return False
+        if self.keeps_its_day and isinstance(choice, Moment) and self._row_of(choice) != self.number:
             return False
         if self.is_written and choice is not Special.GENERATED and cell.usual:
             return False
@@ -178,8 +182,11 @@ class Row:
         """The number of the row that the generator gives the times which this one needs, or else 0."""
         slots = [key for key in self._facts if isinstance(key, Slot) and key.is_generated]
         times = [self._choice(slot) for slot in slots if self._cell(slot).content.is_temporal]
-        numbers = [(self.now.date() - time.date()).days + 1 for time in times if isinstance(time, Moment)]
+        numbers = [self._row_of(time) for time in times if isinstance(time, Moment)]
         return max((number for number in numbers if number < self.number), default=0)
+
+    def _row_of(self, time: datetime) -> int:
+        return (self.now.date() - time.date()).days + 1
 
     def _choice(self, slot: Slot) -> Choice:
         return self._cell(slot).choice(self.number, self.now)

@@ -6,7 +6,7 @@ import copy
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from snowemu.engine import Kind
+from snowemu.engine import Kind, types
 from snowemu.sources.inference.column_types import settle_types
 from snowemu.sources.inference.columns import column_for, content_of, is_plentiful, put_in_order
 from snowemu.sources.inference.slots import Draft, Slot
@@ -55,7 +55,10 @@ class Settlement:
         )
 
     def _nest(self, slot: Slot, column: Column) -> None:
-        if column.type.is_semi_structured or content_of(column).kind is Kind.TEXT:
+        if slot.is_list and (not slot.entry or slot.entry.holds == types.ARRAY):
+            column.holds = types.ARRAY
+            column.fields = {key: self.columns[child] for key, child in slot.fields.items()}
+        elif column.type.is_semi_structured or content_of(column).kind is Kind.TEXT:
             if column.values or column.holds:
                 return
             if column.type.kind is not Kind.ARRAY and not (slot.entry and slot.entry.elements):

@@ -81,10 +81,14 @@ class Slot:
     needs_variant: bool = False
     needs_number: bool = False
     has_keys: bool = False
+    is_list: bool = False
+    """Whether its fields are the elements of an array, as the children of an XML element are."""
     needs_own_type: bool = False
     """Whether it is given to a function that would refuse its values as text."""
     alike: list[Slot] = field(default_factory=list)
     """Those that it is compared or merged with."""
+    filled_from: Slot | None = None
+    """The one whose values a snapshot or model writes into it, and whose type it must therefore have."""
 
     # Its values.
     format: str | None = None

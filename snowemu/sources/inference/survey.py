@@ -92,6 +92,7 @@ class Survey:
         self.drafts: dict[Name, Draft] = {}
         self.unions: list[MergedColumns] = []
         self._shapes: dict[Name, Shape] = {}
+        self._built: dict[Name, Shape] = {}
         self._names_read: dict[Name, None] = {}
         self.jinja = Jinja()
 
@@ -137,6 +138,7 @@ class Survey:
     def also_build(self, name: Name, shape: Shape) -> None:
         """A source that a node builds, such as a snapshot, must have the node's columns and their types."""
         self.unions.append(MergedColumns([shape, self._shapes[name]]))
+        self._built[name] = shape
 
     def take_names(self, earlier: Survey) -> None:
         """Start from the columns that another survey was sure of."""
@@ -198,6 +200,11 @@ class Survey:
             for name in names:
                 union.add(name)
             union.arrange(names)
+        for name, shape in self._built.items():
+            for slot in self.drafts[name].columns.values():
+                written = shape.find(slot.name)
+                if written and len(written.raw) == 1 and written.raw[0].is_generated:
+                    slot.filled_from = written.raw[0]
 
 
 def _shape_of_existing(existing: ExistingTable) -> Shape:

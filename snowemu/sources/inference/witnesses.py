@@ -59,16 +59,28 @@ def add_examples(settlement: Settlement, conditions: Iterable[Term], now: Moment
     numbers = sorted(range(2, last + 1), key=lambda number: number not in written)
     rows = [Row(number, settlement.columns, now, is_written=number in written) for number in numbers]
     failed: set[tuple[Term, int]] = set()
-    possible = {}
+    best_rows = {}
     for condition in conditions:
         blank = Row(last + 1, settlement.columns, now, is_written=False)
         if any(row.noted(condition) for row in rows) or _Search(blank, set()).run(condition):
-            # A row whose own day will do needs no example, and so its times stay in step with one another.
-            best = blank.row_of_its_day()
-            possible[condition] = sorted(rows, key=lambda row: (not row.is_written, abs(row.number - best)))
-            _fill(possible[condition], condition, 1, failed)
-    for condition, ordered in possible.items():
-        _fill(ordered, condition, _ROWS_FOR_A_MODEL, failed)
+            best_rows[condition] = blank.row_of_its_day()
+            _fill(_nearest_first(rows, best_rows[condition]), condition, 1, failed)
+    for condition, best in best_rows.items():
+        for row in rows:
+            row.keeps_its_day = best > 0
+        _fill(_nearest_first(rows, best), condition, _ROWS_FOR_A_MODEL, failed)
+    for row in rows:
+        row.keeps_its_day = False
+    _write_examples(settlement, rows, now)
+
+
+def _nearest_first(rows: Sequence[Row], best: int) -> list[Row]:
+    """A row whose own day will do needs no example, and so its times stay in step with one another."""
+    return sorted(rows, key=lambda row: (not row.is_written, abs(row.number - best)))
+
+
+def _write_examples(settlement: Settlement, rows: Sequence[Row], now: Moment) -> None:
+    sources = settlement.sources
     taken: set[tuple[Slot, object]] = set()
     for row in rows:
         for slot, constant in {} if row.is_written else row.examples().items():

@@ -15,11 +15,8 @@ from snowemu.sources.inference.functions.text import concatenated, split_into
 from snowemu.sources.inference.scopes import Scope
 from snowemu.sources.inference.terms import (
     NULL,
-    Comparison,
     Document,
-    Either,
     Literal,
-    Option,
     Parsed,
     Piece,
     Term,
@@ -120,8 +117,13 @@ def _object_of_rows(node: exp.ObjectAgg, scope: Scope) -> Term:
 def _xml_child(node: exp.XMLGet, scope: Scope) -> Term:
     """An element is an object with its tag under `@` and its content under `$`."""
     element, tag, *_ = operands(node, scope)
-    child = uses.member(uses.member(element, "$"), None)
-    child_tag = uses.member(child, "@")
-    uses.compared("=", child_tag, tag)
+    children = uses.member(element, "$")
     uses.member(element, "@")
-    return Either([Option(Comparison("=", child_tag, tag), child)], ranked=False)
+    if not (isinstance(tag, Literal) and isinstance(tag.value, str)):
+        return uses.member(children, None)
+    child = uses.member(children, tag.value)
+    for slot in children.carried:
+        slot.is_list = True
+    for slot in uses.member(child, "@").carried:
+        slot.accepted, slot.is_required = [tag.value], True
+    return child
