@@ -135,10 +135,8 @@ class Surveyor:
                 expectations.note_test(step.node, shape, models)
             elif step.on_generated:
                 expectations.note(step.node, shape)
-            if step.name in survey.drafts and step.is_snapshot:  # it merges into the generated rows
-                table = survey.relation(step.name)
-                expectations.note(step.node, table)
-                uses.required(table.column(_snapshot_column(step, "dbt_scd_id")), unique=True)
+            if step.is_snapshot and step.name in survey.drafts:
+                _expect_current_rows(expectations, step, survey.relation(step.name))
         expectations.finish()
         survey.finish()
 
@@ -159,6 +157,14 @@ def _read_python(code: str, inputs: Sequence[Shape]) -> None:
     for name in usage.summed:
         for term in filter(None, (shape.find(name) for shape in inputs)):
             uses.read_as(term, types.INTEGER)
+
+
+def _expect_current_rows(expectations: Expectations, snapshot: Step, table: Shape) -> None:
+    """Its table is also a source, so it merges into generated rows. A closed one would overlap its own."""
+    expectations.note(snapshot.node, table)
+    uses.required(table.column(_snapshot_column(snapshot, "dbt_scd_id")), unique=True)
+    for slot in table.column(_snapshot_column(snapshot, "dbt_valid_to")).raw:
+        slot.is_always_null = not snapshot.node.config.get("dbt_valid_to_current")
 
 
 def _snapshot_column(step: Step, usual_name: str) -> str:

@@ -253,3 +253,7 @@ def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monke
     assert "is not tested: ANALYTICS.RAW.PASSES" in capsys.readouterr().out
     assert (results.pop("a_full_house"), results.pop("fan_club")) == ("fail", "skipped")
     assert set(results.values()) == {"success", "pass"}
+    overlaps = """select count(*) n from kept.team_history a join kept.team_history b on a.id = b.id
+        and a.dbt_scd_id != b.dbt_scd_id and a.dbt_valid_from <= b.dbt_valid_from
+        and b.dbt_valid_from < coalesce(a.dbt_valid_to, '9999-01-01')"""
+    assert snowemu("sql", "-c", overlaps, "--format", "csv") == "N\n0\n"

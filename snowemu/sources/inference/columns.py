@@ -54,6 +54,8 @@ def _plain_number(value: Constant) -> Value:
 def column_for(slot: Slot, typing: Typing, now: datetime) -> Column:
     stored, content = typing.stored, typing.content
     column = Column(stored, slot.doubt or ("type" if typing.is_guess else None), not_null=slot.is_required)
+    if slot.is_always_null:
+        return Column(stored, values=[None])
     if content.is_semi_structured:
         is_bare_text = stored.kind is Kind.TEXT and not (slot.fields or slot.elements)
         column.holds = types.OBJECT if is_bare_text else None

@@ -114,6 +114,7 @@ class Slot:
     is_divisor: bool = False
     is_unique: bool = False
     is_required: bool = False
+    is_always_null: bool = False
     joins: list[Slot] = field(default_factory=list)
     parent: Slot | None = None
     """The column that has each of its values."""
