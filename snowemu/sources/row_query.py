@@ -149,7 +149,7 @@ class RowQuery:
             )
             key = "" if is_array else json.dumps(name, ensure_ascii=False) + ":"
             members.append(f"{bulk.string_sql(key)} || {self._json(member)}")
-        opening, closing = "[]" if is_array else "{}"
+        opening, closing = ("[", "]") if is_array else ("{", "}")
         return f"('{opening}' || concat_ws(',', {', '.join(members)}) || '{closing}')"
 
     def _array(self, place: _Place, elements: Column) -> str:

@@ -200,8 +200,8 @@ class Survey:
             for name in names:
                 union.add(name)
             union.arrange(names)
-        for name, shape in self._built.items():
-            for slot in self.drafts[name].columns.values():
+        for table, shape in self._built.items():
+            for slot in self.drafts[table].columns.values():
                 written = shape.find(slot.name)
                 if written and len(written.raw) == 1 and written.raw[0].is_generated:
                     slot.filled_from = written.raw[0]
