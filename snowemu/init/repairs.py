@@ -7,6 +7,7 @@ A change is kept only if building again shows that it helps.
 from __future__ import annotations
 
 import copy
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -17,8 +18,8 @@ from snowemu.init.steps import Step, Verdict
 from snowemu.init.trial_account import TrialAccount
 from snowemu.sources.tables import Table
 
-_MOST_STEPS_PROBED = 600
-"""For one round of tidying, so that a large project is not built many times over."""
+_MOST_MODELS_DISTURBED = 600
+"""By the changes for tests, over all rounds, so that a large project is not built many times over."""
 _MOST_TABLES_TRIED = 4
 
 
@@ -60,6 +61,12 @@ class Repairs:
         for step in steps:
             own = frozenset(self._changeable.intersection([step.name, *step.inputs]))
             self._tables[step] = own.union(*(self._tables[parent] for parent in step.parents))
+        self._readers: dict[Name, set[Step]] = defaultdict(set)
+        """The models that a change to each table has built again."""
+        for step in filter(lambda step: step.is_stored, steps):
+            for name in self._tables[step]:
+                self._readers[name].add(step)
+        self._allowance = _MOST_MODELS_DISTURBED
 
     def run(self) -> None:
         self._tidy()
@@ -74,7 +81,7 @@ class Repairs:
     def _tidy(self) -> None:
         failing = self._affordable(filter(_fails_on_rows, self._steps))
         self._tried.update(failing)
-        tables = {name for name in self._tables_of(failing) if not self._account.generated.tables[name].tidy}
+        tables = self._untidy_tables_of(failing)
         if not tables:
             return
         was_sound = {step for step in self._steps if not (step.error or _fails_on_rows(step))}
@@ -83,6 +90,7 @@ class Repairs:
         self._update(self._with_ancestors(failing))
         mended = [step for step in failing if self._is_green(step)]
         kept = tables & self._tables_of(mended)
+        self._allowance -= len(self._readers_of(kept))
         self._change(tables - kept, tidy=False)
         self._update(self._steps)
 
@@ -95,16 +103,21 @@ class Repairs:
             self._update(self._steps)
 
     def _affordable(self, failing: Iterable[Step]) -> list[Step]:
-        """Models come first, and then the tests that are nearest to the sources."""
+        """Every model, and the tests that disturb the fewest models."""
         untried = [step for step in failing if step not in self._tried and self._tables[step]]
-        chosen: list[Step] = []
-        probed: set[Step] = set()
-        for step in sorted(untried, key=lambda step: (not step.is_stored, len(self._tables[step]))):
-            widened = probed.union(self._with_ancestors([step]))
-            if len(widened) <= _MOST_STEPS_PROBED or step.is_stored:
-                chosen.append(step)
-                probed = widened
+        chosen = [step for step in untried if step.is_stored]
+        readers = {
+            test: self._readers_of(self._untidy_tables_of([test])) for test in untried if not test.is_stored
+        }
+        disturbed: set[Step] = set()
+        for test in sorted(readers, key=lambda test: len(readers[test])):
+            if len(disturbed | readers[test]) <= self._allowance:
+                chosen.append(test)
+                disturbed |= readers[test]
         return chosen
+
+    def _untidy_tables_of(self, steps: Iterable[Step]) -> set[Name]:
+        return {name for name in self._tables_of(steps) if not self._account.generated.tables[name].tidy}
 
     # The last resort for a model, and never for a test, which no rows would pass while proving nothing.
 
@@ -168,6 +181,9 @@ class Repairs:
 
     def _tables_of(self, steps: Iterable[Step]) -> set[Name]:
         return set().union(*(self._tables[step] for step in steps))
+
+    def _readers_of(self, tables: Iterable[Name]) -> set[Step]:
+        return set().union(*(self._readers[name] for name in tables))
 
     def _with_ancestors(self, steps: Iterable[Step]) -> list[Step]:
         found = set(steps)

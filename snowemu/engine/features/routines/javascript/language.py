@@ -72,8 +72,11 @@ def _is_identifier(name: str) -> bool:
 
 def _check_callable(routine: Routine) -> None:
     if importlib.util.find_spec("quickjs") is None:
-        message = "JavaScript routines need an extra. Run: pip install 'dbt-snowemu[javascript]'"
-        raise errors.not_installed(message, "dbt-snowemu[javascript]")
+        raise errors.not_installed(
+            "snowemu does not support JavaScript routines without its `javascript` extra. "
+            'Run `pip install "dbt-snowemu[javascript]"`.',
+            "dbt-snowemu[javascript]",
+        )
     signature = routine.signature
     columns = [data_type for _, data_type in signature.columns]
     for data_type in columns:
