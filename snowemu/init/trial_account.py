@@ -21,6 +21,8 @@ from snowemu.sources.tables import Sources, Table
 _MOST_ROWS_READ = 20_000
 _MOST_SECONDS = 60
 """For one statement, so that a model which never ends on generated rows only fails."""
+_MOST_MEMORY = 3 * 2**30
+"""So that such a model does not fill the machine meanwhile."""
 
 
 def quoted(name: Name) -> str:
@@ -32,6 +34,7 @@ class TrialAccount:
         self._known = known
         self._connection = connection
         self._inspector = Inspector(connection.session)
+        self._inspector.lower_default_memory(_MOST_MEMORY)
         connection.on_warning = lambda message: None
         self.home = (connection.database or "", connection.schema or "")
         local_time = self.rows("select current_timestamp::timestamp_ntz")[0][0]

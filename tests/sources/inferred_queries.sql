@@ -233,3 +233,7 @@ select /* test */ id from m1 group by id having count(*) > 1;
 -- case: functions that take only some values
 select acos(a), asin(b), factorial(c), base64_decode_string(d)::int, hex_decode_string(e), to_binary(f), parse_xml(g),
     parse_json(base64_decode_string(h)), to_binary(i, 'base64'), to_binary(j, 'utf-8') from raw.t;
+
+-- case: texts of which only the start is read
+select substring(regexp_replace(ultimate_parent_account, '<a>'), 0, 15) as parent, left(postal_area, 3) as area from raw.t;
+select /* test */ 1 from m1 having least(count(distinct parent), count(distinct area)) < 20;

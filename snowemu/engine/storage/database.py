@@ -40,7 +40,7 @@ class Database:
             spill = self.file.spill_folder if self.file else Path(held.enter_context(_private_folder()))
             root = self.file.open() if self.file else new_account(":memory:")
             self._root = held.enter_context(root)
-            _configure(root, spill)
+            self._usual = _configure(root, spill)
             self._held = held.pop_all()
 
     def limit(self, wanted: Resources) -> None:
@@ -55,6 +55,11 @@ class Database:
             except duckdb.Error as error:
                 raise failures.translate(error) from None
             self._given = together
+
+    def lower_default_memory(self, most: int) -> None:
+        """A `memory_limit` that was given stands."""
+        if self._given.memory_limit is None:
+            self.limit(Resources(min(most, self._usual.memory_limit or most)))
 
     def connect(self) -> Connection:
         connection = self._root.cursor()
@@ -85,13 +90,14 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
         ) from None
 
 
-def _configure(root: Connection, spill: Path) -> None:
+def _configure(root: Connection, spill: Path) -> Resources:
     [(memory, threads)] = root.execute(
         f"SET temp_directory = {string_sql(str(spill))};"
         "SELECT current_setting('memory_limit'), current_setting('threads')"
     ).fetchall()
     usual = resources.defaults(memory, threads)
     _apply(root, Resources(usual.memory_limit) if usual.engine_threads == threads else usual)
+    return usual
 
 
 def _apply(connection: Connection, wanted: Resources) -> None:

@@ -67,6 +67,9 @@ class Inspector:
     def clock_state(self) -> ClockState:
         return self._account.clock.state
 
+    def lower_default_memory(self, most: int) -> None:
+        self._account.database.lower_default_memory(most)
+
     @property
     def origin(self) -> Origin | None:
         return self._account.origin

@@ -95,6 +95,8 @@ def _give_pattern(column: Column, slot: Slot) -> None:
     if pattern and len(pattern) < column.type.length:
         slot.needs_pattern |= content_of(column).is_numeric
         column.holds, column.pattern = None, pattern
+    elif slot.is_cut_short and column.holds is None and not (slot.joins or slot.is_unique):
+        column.pattern = "{n}"  # as keys have anyway. Other texts end in their number.
 
 
 def _give_values(column: Column, slot: Slot, now: datetime) -> None:

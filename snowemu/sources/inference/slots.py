@@ -96,6 +96,8 @@ class Slot:
     """One with all the parts that are read, if it is split."""
     pattern: str | None = None
     needs_pattern: bool = False
+    is_cut_short: bool = False
+    """Whether only the start of its text is read, which must then differ from row to row."""
     longest: int | None = None
     literals: list[Constant] = field(default_factory=list)
     sought: list[Constant] = field(default_factory=list)

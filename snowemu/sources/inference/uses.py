@@ -84,6 +84,11 @@ def shaped(term: Term, pattern: str, *, is_required: bool = False) -> None:
             slot.pattern, slot.needs_pattern = pattern, is_required
 
 
+def cut_short(term: Term) -> None:
+    for slot in term.untyped:
+        slot.is_cut_short = True
+
+
 def written_into_sql(term: Term) -> None:
     for slot in term.carried:
         slot.is_written_into_sql = True

@@ -24,6 +24,7 @@ from snowemu.sources.inference.terms import (
 )
 
 _LONGEST_PADDING = 200
+_LONGEST_GENERATED_TEXT = 50
 
 
 @reads(
@@ -45,6 +46,9 @@ def _edited_text(node: exp.Expr, scope: Scope) -> Term:
         if isinstance(node.parent, exp.Cast) and node.parent.to.is_type(*exp.DataType.NUMERIC_TYPES):
             uses.shaped(value, "1" * (int(start.name) - 1) + "{n}")
         return Fingerprint(types.TEXT, (value,))
+    length = node.expression if isinstance(node, exp.Left) else node.args.get("length")
+    if length and length.is_int and int(length.name) < _LONGEST_GENERATED_TEXT:
+        uses.cut_short(value)
     return Through(value, types.TEXT)
 
 
