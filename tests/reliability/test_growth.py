@@ -108,6 +108,11 @@ ANSWERED = {
         "(array_agg(g) within group (order by g desc) over ())[0] e from t)",
         [20_000, 40_000, 3, 20_000, 1],
     ),
+    "a few distinct values among many": (
+        "select array_agg(distinct v) within group (order by v desc)[0]::text = 2 || repeat('x', 999) "
+        f"from (select seq4() % 3 || repeat('x', 999) as v from {rows(1_000_000)})",
+        [True],
+    ),
     "unloading": (
         f"copy into @~/out from (select repeat('x', 999) from {rows(200_000)}) max_file_size = 400000;"
         'select "rows_unloaded", "input_bytes" from table(result_scan(last_query_id()))',

@@ -25,6 +25,12 @@ FROM marks ORDER BY id;
 SELECT ARRAY_SORT(ARRAY_UNION_AGG(PARSE_JSON(column1))) FROM VALUES ('[1, 2, 1]'), ('[2, , 2, 2, 3]'), ('[1]'), (NULL);
 --> [1,1,2,2,2,3]
 
+SELECT ARRAY_AGG(DISTINCT column1) WITHIN GROUP (ORDER BY column1 DESC NULLS FIRST),
+    ARRAY_AGG(DISTINCT PARSE_JSON(column2)) WITHIN GROUP (ORDER BY PARSE_JSON(column2)),
+    ARRAY_AGG(DISTINCT column3::DATE) WITHIN GROUP (ORDER BY column3::DATE DESC)
+FROM VALUES ('a', '10', '2024-01-02'), ('B', '9.5', NULL), (NULL, '1e1', '2023-12-31'), ('a', NULL, '2024-01-02');
+--> ["a","B"] | [9.5,10] | ["2024-01-02","2023-12-31"]
+
 SELECT ARRAY_AGG(DISTINCT score) WITHIN GROUP (ORDER BY id) FROM marks;
 --! 000979 is not a valid order by expression
 

@@ -14,9 +14,27 @@ from snowemu.engine.values import types
 
 
 def _gathered(call: Invocation, value: Expr) -> Expr:
-    """A DuckDB list of the values that are not NULL. DISTINCT is left to the caller."""
-    values = call.aggregate("list", value, returns=types.OPAQUE, distinct=False, order_by=call.within_group)
+    """A DuckDB list of the values that are not NULL. The caller must still apply DISTINCT."""
+    if call.node.distinct and call.within_group and not call.window and _has_one_spelling(call.args[0]):
+        values = _sorted_without_copies(call, value)
+    else:
+        order = call.within_group
+        values = call.aggregate("list", value, returns=types.OPAQUE, distinct=False, order_by=order)
     return sql("list_filter(coalesce({0}, []), lambda e: e IS NOT NULL)", values, returns=types.OPAQUE)
+
+
+def _has_one_spelling(value: Expr) -> bool:
+    """Otherwise it shows which of several equal values is kept, and that must be the first."""
+    return equality_key(value) is value and value.type.kind is not types.Kind.FLOAT
+
+
+def _sorted_without_copies(call: Invocation, value: Expr) -> Expr:
+    """Copies go before the list is made, since DuckDB cannot move a list to disk."""
+    order = call.within_group[0]
+    pair = sql("struct_pack(sort_key := {0}, item := {1})", order.value, value, returns=types.OPAQUE)
+    direction = "DESC" if order.descending else "ASC"
+    template = f"list_transform(list_sort({{0}}, '{direction}'), lambda pair: pair.item)"
+    return sql(template, call.aggregate("list", pair, returns=types.OPAQUE), returns=types.OPAQUE)
 
 
 def _only_argument(call: Invocation) -> Expr:
