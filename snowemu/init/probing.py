@@ -1,8 +1,10 @@
-"""Finds the columns that a query needs from the engine's errors, for SQL that sqlglot cannot read."""
+"""Learns about a query that fails from the engine's errors."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+
+from sqlglot import exp
 
 from snowemu.engine import Name, parse_name, quote
 from snowemu.exceptions import Error
@@ -12,7 +14,10 @@ _MOST_COLUMNS = 500
 
 
 def missing_columns(account: TrialAccount, query: str, inputs: Sequence[Name]) -> list[tuple[Name, str]]:
-    """Each with the input that lacks it. The inputs are given them for a while, to get to the next."""
+    """For SQL that sqlglot cannot read. Each comes with the input that lacks it.
+
+    The inputs are given them for a while, to get to the next.
+    """
     added: list[tuple[Name, str]] = []
     missing = _first_missing(account, query)
     while missing and len(added) < _MOST_COLUMNS:
@@ -46,3 +51,20 @@ def _alter(account: TrialAccount, table: Name, action: str) -> bool:
     except Error:
         return False
     return True
+
+
+def fails_on_a_constant(account: TrialAccount, query: exp.Expr, error: Error) -> bool:
+    """Whether an expression that reads no column gives that error, as with a mistyped variable."""
+    constants = filter(_is_constant, query.walk(prune=_is_constant))
+    for text in dict.fromkeys(constant.sql("snowflake", comments=False) for constant in constants):
+        try:
+            account.rows(f"select {text}")
+        except Error as own:
+            if own.msg == error.msg:
+                return True
+    return False
+
+
+def _is_constant(node: exp.Expr) -> bool:
+    is_computed = isinstance(node, exp.Func | exp.Binary)
+    return is_computed and not node.find(exp.Column, exp.Star, exp.AggFunc, exp.Query)

@@ -14,6 +14,7 @@ from typing import Any
 
 from snowemu.engine import Name
 from snowemu.exceptions import SQL_ERRORS
+from snowemu.init.probing import fails_on_a_constant
 from snowemu.init.steps import Step, Verdict
 from snowemu.init.trial_account import TrialAccount
 from snowemu.sources.tables import Table
@@ -122,6 +123,8 @@ class Repairs:
     # The last resort for a model, and never for a test, which no rows would pass while proving nothing.
 
     def _empty_a_table_for(self, step: Step) -> None:
+        if step.query and step.cause and fails_on_a_constant(self._account, step.query, step.cause):
+            return  # no rows would hide a fault that any rows show
         blocked = self._with_descendants([step])
         others_emptied = {}
         for name in sorted(self._tables[step]):

@@ -257,3 +257,19 @@ def test_rows_that_fail_a_model_or_a_test_are_mended_or_reported(tmp_path, monke
         and a.dbt_scd_id != b.dbt_scd_id and a.dbt_valid_from <= b.dbt_valid_from
         and b.dbt_valid_from < coalesce(a.dbt_valid_to, '9999-01-01')"""
     assert snowemu("sql", "-c", overlaps, "--format", "csv") == "N\n0\n"
+
+
+def test_no_table_is_emptied_to_hide_a_fault_that_any_rows_would_show(tmp_path, monkeypatch):
+    files = {
+        "dbt_project.yml": "name: shop\nprofile: shop\n",
+        "models/schema.yml": "sources: [{name: raw, tables: [{name: users}]}]",
+        "models/hashed.sql": """{{ config(materialized='table') }}
+select sha2(email || to_binary('{{ env_var("SALT") }}', 'hex')::text) as id
+from {{ source('raw', 'users') }}""",
+    }
+    enter(tmp_path, monkeypatch, files)
+    monkeypatch.setenv("SALT", "pepper")
+    report = snowemu("init")
+    assert "0 of 1 model built" in report and "pepper" in report, report
+    assert "left empty" not in report
+    assert "rows: 0" not in (tmp_path / "snowemu_sources.yml").read_text()
