@@ -96,5 +96,5 @@ def test_a_call_without_the_extra_says_how_to_install_it(cursor, monkeypatch):
         importlib.util, "find_spec", lambda name: None if name == "quickjs" else find_spec(name)
     )
     cursor.execute(FUNCTION.replace("CREATE", "CREATE OR REPLACE"))
-    with pytest.raises(snowemu.NotSupportedError, match=r"pip install 'dbt-snowemu\[javascript\]'"):
+    with pytest.raises(snowemu.NotSupportedError, match=r'pip install "dbt-snowemu\[javascript\]"'):
         cursor.execute("SELECT js('return 1')")

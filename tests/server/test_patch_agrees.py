@@ -312,6 +312,13 @@ def test_describe(agree):
     )
 
 
+def time_out(cursor):
+    """The connector says that it timed out only if its timer's thread ends before the answer comes."""
+    with pytest.raises(Exception, match="SQL execution canceled") as caught:
+        cursor.execute(ENDLESS, timeout=0.2)
+    return type(caught.value).__name__, caught.value.errno, caught.value.sqlstate
+
+
 def test_errors(agree):
     agree(
         run("select * from missing"),
@@ -321,7 +328,7 @@ def test_errors(agree):
         run("select 1; select 2", num_statements=3),
         run("select 1; select nope", num_statements=0),
         run("create stage s file_format = (type = csv) file_format = (type = csv)"),
-        run(ENDLESS, timeout=0.2),
+        time_out,
         lambda cursor: cursor.connection.autocommit("yes"),
         lambda cursor: cursor.connection.get_query_status("no id"),
         lambda cursor: (cursor.close(), cursor.close(), cursor.is_closed()),
