@@ -20,7 +20,7 @@ from snowemu.init.trial_account import TrialAccount
 from snowemu.sources.tables import Table
 
 _MOST_MODELS_DISTURBED = 600
-"""By the changes for tests, over all rounds, so that a large project is not built many times over."""
+"""By the changes kept for tests, in all, so that a large project is not built many times over."""
 _MOST_TABLES_TRIED = 4
 
 

@@ -316,6 +316,8 @@ def time_out(cursor):
     """The connector says that it timed out only if its timer's thread ends before the answer comes."""
     with pytest.raises(Exception, match="SQL execution canceled") as caught:
         cursor.execute(ENDLESS, timeout=0.2)
+    if type(cursor).__module__.startswith("snowemu"):
+        assert "cancelled by the client due to a timeout" in caught.value.msg
     return type(caught.value).__name__, caught.value.errno, caught.value.sqlstate
 
 
